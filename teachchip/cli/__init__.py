@@ -1,0 +1,43 @@
+"""The command line: arguments in, one call, readable output.
+
+Help must answer at once, so these modules import the engine only inside a command.
+"""
+
+import io
+import sys
+
+import click
+
+from teachchip import __version__
+
+from . import analysing, simulating
+from .help import Group
+
+_COMMANDS = {
+    "Start here": [simulating.demo],
+    "For instructors, and for validating methods": [simulating.simulate, simulating.score],
+    "For anyone with scans, spot tables or expression values": [
+        analysing.analyse,
+        analysing.quantify,
+        analysing.normalise,
+        analysing.differential,
+    ],
+}
+
+
+@click.group(
+    cls=Group,
+    audiences=_COMMANDS,
+    aliases={"analyze": "analyse", "normalize": "normalise"},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="teachchip %(version)s")
+def teachchip() -> None:
+    """Simulate DNA microarray experiments, analyse simulated or real ones, and learn how it is done."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # an old console lacks some letters
+    teachchip(prog_name="teachchip")

@@ -1,0 +1,131 @@
+"""The commands of the engine: analyse, and its stages one at a time."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from teachchip import workflows
+
+from . import options
+
+
+@click.command()
+@options.source
+@options.output
+@options.samples
+@options.compare
+@options.layout
+@options.scale
+@options.overrides("normalise.method=loess")
+@options.palette
+@options.open_report
+@options.force
+def analyse(source: Path, output: Path, open_report: bool, **arguments: Any) -> None:
+    """Run every stage that the input allows, and write a report.
+
+    INPUT is an experiment or results folder, a folder of scans or of GenePix or Spot files, or one table.
+
+    \b
+    Examples:
+      teachchip analyse experiment -o results --open
+      teachchip analyse swirl -o results --compare swirl "wild type"
+      teachchip analyse table.csv --samples samples.csv -o results
+    """
+    from . import summaries, terminal
+
+    analysis = terminal.run(workflows.analyse, source, output, **arguments)
+    summaries.show_analysis(analysis)
+    summaries.show_report(output, open_it=open_report)
+    if (source / "truth").is_dir():
+        terminal.suggest("mark these results", "score", output, "--truth", source)
+    elif analysis.comparison is not None:
+        terminal.say([f"Every gene is in {output / 'differential.tsv'}, which a spreadsheet opens."])
+
+
+@click.command()
+@click.argument("images", metavar="IMAGE...", nargs=-1, type=options.PATH)
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=options.PATH,
+    required=True,
+    help="The table to write: .tsv or .gpr.",
+)
+@options.layout
+@options.size("--blocks", "How the blocks are arranged, such as 8x4.")
+@options.size("--spots", "The spots of one block, such as 27x28.")
+@click.option(
+    "--red", metavar="FILE", type=options.PATH, help="The Cy5 image, if its tags and name do not say."
+)
+@click.option("--green", metavar="FILE", type=options.PATH, help="The Cy3 image.")
+@options.named("--segmentation", "One of {quantify.METHODS}; by default the first.")
+@options.force
+def quantify(images: tuple[Path, ...], output: Path, **arguments: Any) -> None:
+    """Find and measure the spots of one slide.
+
+    Give its two TIFFs, or one that holds both channels. The dye or wavelength in an image's tags or
+    file name decides its channel.
+
+    \b
+    Examples:
+      teachchip quantify slide_Cy5.tif slide_Cy3.tif -o spots.tsv
+      teachchip quantify --red a.tif --green b.tif --layout print.gal -o a.gpr
+    """
+    from . import summaries, terminal
+
+    done = terminal.run(workflows.quantify, *images, output=output, **arguments)
+    terminal.heading(f"Spots written to {output}")
+    terminal.say(f"{channel.capitalize()}: {image}" for channel, image in done.channels.items())
+    summaries.show_grid(done.spots)
+
+
+@click.command()
+@options.source
+@options.output
+@options.named("--method", "One of {normalise.METHODS}. By default the first, if there are spots enough.")
+@options.samples
+@options.layout
+@options.overrides("normalise.span=0.4")
+@options.force
+def normalise(source: Path, output: Path, **arguments: Any) -> None:
+    """Turn scans or spot tables into normalised log ratios.
+
+    \b
+    Examples:
+      teachchip normalise experiment -o results
+      teachchip normalise gpr-files -o results --method loess
+    """
+    from . import summaries, terminal
+
+    analysis = terminal.run(workflows.normalise, source, output, **arguments)
+    summaries.show_analysis(analysis)
+    terminal.heading(f"Log ratios written to {output / 'expression.tsv'}")
+    targets = [] if analysis.expression.samples else ["--samples", "TARGETS_FILE"]
+    terminal.suggest("find the genes that changed", "differential", output, "-o", output, *targets)
+
+
+@click.command()
+@options.source
+@options.output
+@options.samples
+@options.compare
+@options.named("--method", "One of {differential.METHODS}; by default the first.")
+@options.named("--adjust", "One of {differential.ADJUSTMENTS}; by default the first.")
+@options.scale
+@options.overrides("differential.duplicates=separate")
+@options.force
+def differential(source: Path, output: Path, **arguments: Any) -> None:
+    """Find the genes that differ between groups.
+
+    \b
+    Examples:
+      teachchip differential results -o results
+      teachchip differential table.csv --samples samples.csv -o results
+      teachchip differential results -o results --compare mutant "wild type"
+    """
+    from . import summaries, terminal
+
+    summaries.show_analysis(terminal.run(workflows.differential, source, output, **arguments))
+    terminal.heading(f"Every gene is in {output / 'differential.tsv'}")

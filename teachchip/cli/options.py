@@ -1,0 +1,72 @@
+"""Options that several commands share. Each is named as the workflow's keyword argument."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .help import MethodOption
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+PATH = click.Path(path_type=Path)
+
+source = click.argument("source", metavar="INPUT", type=PATH)
+output = click.option("-o", "--output", metavar="DIR", type=PATH, required=True, help="The folder to write.")
+force = click.option("--force", is_flag=True, help="Replace the output of an earlier run without asking.")
+open_report = click.option("--open", "open_report", is_flag=True, help="Open the report in a browser.")
+layout = click.option("--layout", metavar="GAL", type=PATH, help="The GAL file that names the spots.")
+samples = click.option(
+    "--samples",
+    metavar="FILE",
+    type=PATH,
+    help="A targets file (FileName, Cy3, Cy5) or a sample sheet (sample, group).",
+)
+compare = click.option(
+    "--compare", metavar="A B", nargs=2, multiple=True, help="Group A over group B. May repeat."
+)
+scale = click.option(
+    "--scale",
+    type=click.Choice(["log2", "linear"]),
+    help="What a table's values are, where they leave doubt.",
+)
+
+
+def named(flag: str, description: str, **more: Any) -> Decorator:
+    """An option whose choices are the names in one of the engine's tables."""
+    return click.option(flag, cls=MethodOption, metavar="NAME", help=description, **more)
+
+
+palette = named("--palette", "One of {plots.PALETTES}; the last is colour-blind safe.", default="red-green")
+
+
+def overrides(example: str) -> Decorator:
+    def parse(
+        _context: click.Context, _option: click.Parameter, assignments: tuple[str, ...]
+    ) -> dict[str, Any]:
+        if not assignments:
+            return {}
+        from teachchip.core.settings import parse_overrides
+
+        try:
+            return parse_overrides(assignments)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    description = f"Change a setting, such as {example}. May repeat."
+    return click.option(
+        "--set", "overrides", metavar="KEY=VALUE", multiple=True, callback=parse, help=description
+    )
+
+
+def size(flag: str, description: str) -> Decorator:
+    def parse(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[int, int] | None:
+        if text is None:
+            return None
+        if not (found := re.fullmatch(r"\s*([1-9]\d{0,2})\s*[xX×*,]\s*([1-9]\d{0,2})\s*", text)):
+            raise click.BadParameter("write it as rows x columns, each from 1 to 999, such as 8x4.")
+        return int(found[1]), int(found[2])
+
+    return click.option(flag, metavar="ROWSxCOLUMNS", callback=parse, help=description)

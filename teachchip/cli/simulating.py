@@ -1,0 +1,103 @@
+"""The commands that make an experiment and mark its analysis: demo, simulate and score."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from teachchip import workflows
+
+from . import options
+
+
+@click.command()
+@click.option(
+    "-o", "--output", metavar="DIR", type=options.PATH, help="The folder to write; by default a new one."
+)
+@options.palette
+@options.open_report
+@options.force
+def demo(open_report: bool, **arguments: Any) -> None:
+    """Simulate an experiment, analyse its scans and mark the result.
+
+    Yeast is grown with and without oxygen, and compared on six simulated slides.
+
+    \b
+    Example:
+      teachchip demo --open
+    """
+    from . import summaries, terminal
+
+    done = terminal.run(workflows.demo, **arguments)
+    summaries.show_analysis(done.analysis, top_genes=False)
+    summaries.show_score(done.score)
+    summaries.show_report(done.results, open_it=open_report)
+    raw = ["-o", done.results.with_name("raw"), "--set", "normalise.method=none"]
+    terminal.suggest("leave out normalisation, and compare the two reports", "analyse", done.experiment, *raw)
+
+
+def _list_scenarios(context: click.Context, _option: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from teachchip.formats.text import read_toml
+        from teachchip.simulate.catalogue import bundled_scenarios
+
+        for name, path in bundled_scenarios().items():
+            click.echo(f"{name}\n    {read_toml(path)['description']}")
+        context.exit()
+
+
+@click.command()
+@click.argument("scenario")
+@options.output
+@click.option("--seed", metavar="N", type=int, help="The same seed gives the same files. By default 1.")
+@options.overrides("design.replicates=3")
+@click.option("--no-scans", is_flag=True, help="Write spot tables in place of images.")
+@click.option(
+    "--list",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_list_scenarios,
+    help="Name the bundled scenarios.",
+)
+@options.force
+def simulate(scenario: str, output: Path, no_scans: bool, **arguments: Any) -> None:
+    """Make an experiment whose truth is known.
+
+    SCENARIO is the name of a bundled scenario, or a TOML file.
+
+    \b
+    Examples:
+      teachchip simulate yeast-oxygen -o experiment --seed 7
+      teachchip simulate my-class.toml -o experiment --no-scans
+      teachchip simulate yeast-oxygen -o experiment --set changes.genes=50
+    """
+    from . import summaries, terminal
+
+    experiment = terminal.run(workflows.simulate, scenario, output, scans=not no_scans, **arguments)
+    terminal.heading(f"Simulated {'spot tables' if no_scans else 'scans'} written to {output}")
+    summaries.show_experiment(experiment)
+    unbiased = ["--set", "normalise.method=none"] if experiment.scenario.ideal else []
+    terminal.suggest("analyse it", "analyse", output, "-o", f"{output.resolve().name}-results", *unbiased)
+
+
+@click.command()
+@click.argument("results", type=options.PATH)
+@click.option(
+    "--truth", metavar="EXPERIMENT", type=options.PATH, required=True, help="The folder that simulate wrote."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the scores as JSON.")
+def score(results: Path, truth: Path, as_json: bool) -> None:
+    """Mark results, ours or anyone's, against the truth.
+
+    RESULTS is a results folder, or one table with the columns id and q.
+
+    \b
+    Examples:
+      teachchip score results --truth experiment
+      teachchip score limma-top-table.tsv --truth experiment --json
+    """
+    from . import summaries, terminal
+
+    marks = terminal.run(workflows.score, results, truth=truth)
+    summaries.show_score(marks, as_json=as_json)

@@ -1,0 +1,60 @@
+"""What is printed when a command has finished."""
+
+import dataclasses
+import json
+import webbrowser
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from teachchip.core.errors import counted
+from teachchip.core.spots import Spots
+from teachchip.pipeline import Analysis
+from teachchip.report import summary
+
+from . import terminal
+
+if TYPE_CHECKING:
+    from teachchip.simulate.experiment import Experiment
+    from teachchip.validate.scores import Score
+
+_TOP_GENES = 5
+
+
+def show_analysis(analysis: Analysis, *, top_genes: bool = True) -> None:
+    simulated = analysis.spots is not None and analysis.spots.simulated
+    terminal.heading("Analysis of simulated data" if simulated else "Analysis")
+    terminal.say(summary.findings(analysis))
+    terminal.say((f"Note: {note}" for note in analysis.notes), "yellow")
+    if top_genes and analysis.comparison is not None:
+        terminal.heading(f"Top genes, {analysis.comparison.contrasts[0]}")
+        terminal.table(summary.top_genes(analysis.comparison.ranked(), _TOP_GENES).drop(columns="p"))
+
+
+def show_experiment(experiment: "Experiment") -> None:
+    genes, arrays = len(experiment.biology.id), len(experiment.samples.arrays)
+    terminal.say([f"{counted(genes, 'gene')} on {counted(arrays, 'array')}; seed {experiment.seed}."])
+    changed = experiment.truth.differential.groupby("contrast", sort=False)["changed"].sum()
+    terminal.say(f"{contrast}: {counted(count, 'gene')} changed." for contrast, count in changed.items())
+
+
+def show_grid(spots: Spots) -> None:
+    blocks, size = ("{} x {}".format(*size) for size in (spots.layout.blocks or (1, 1), spots.layout.spots))
+    terminal.say([f"Grid: {blocks} blocks of {size} spots (rows x columns)."])
+    terminal.say([f"{counted(len(spots.layout), 'spot')}, {(spots.flags < 0).sum():,} of them flagged."])
+
+
+def show_score(score: "Score", *, as_json: bool = False) -> None:
+    if as_json:
+        print(json.dumps(dataclasses.asdict(score), indent=2))
+        return
+    terminal.heading("Against the truth")
+    terminal.say(summary.stage_scores(score))
+    for title, table in summary.call_scores(score).items():
+        terminal.say([f"{title}."])
+        terminal.table(table)
+
+
+def show_report(results: Path, *, open_it: bool) -> None:
+    terminal.heading(f"Open the report in a browser: {results / 'report.html'}")
+    if open_it:
+        webbrowser.open((results / "report.html").resolve().as_uri())

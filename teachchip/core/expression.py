@@ -1,0 +1,57 @@
+"""The table of log2 values that every later stage works on."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from .errors import TeachchipError, listing
+from .numerics import Floats
+from .samples import Samples
+
+
+@dataclass(frozen=True, eq=False)
+class Expression:
+    """Log2 values, features × arrays. Ratios are always Cy5 over Cy3, never flipped for a dye swap."""
+
+    values: Floats
+    features: pd.DataFrame
+    """A row a feature: `feature`, which is unique, then `id` and `name`, which may repeat."""
+    arrays: tuple[str, ...]
+    samples: Samples | None = None
+    a: Floats | None = None
+    """The mean log2 intensity behind each ratio."""
+    weights: Floats | None = None
+    """How far to trust each value; zero leaves it out."""
+    kind: Literal["ratios", "intensities"] = "ratios"
+
+    def __post_init__(self) -> None:
+        if self.samples is not None and self.samples.arrays != self.arrays:
+            raise TeachchipError(
+                f"The data hold the arrays {listing(self.arrays)} but the targets list "
+                f"{listing(self.samples.arrays)}. Give the same names in the same order."
+            )
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, samples: Samples | None = None) -> "Expression":
+        """From log2 values with gene ids as the index and a column an array.
+
+        >>> Expression.from_frame(pd.DataFrame({"a": [1.0, -2.0]}, index=["C", "N"])).to_frame()
+          feature id name    a
+        0       1  C    C  1.0
+        1       2  N    N -2.0
+        """
+        frame = frame.rename(columns=str)
+        frame = frame if samples is None else frame[list(samples.arrays)]
+        ids = frame.index.astype(str)
+        features = pd.DataFrame(
+            {"feature": [str(row + 1) for row in range(len(ids))], "id": ids, "name": ids}
+        )
+        one_colour = samples is not None and not samples.two_colour
+        kind: Literal["ratios", "intensities"] = "intensities" if one_colour else "ratios"
+        return cls(frame.to_numpy(float), features, tuple(frame.columns), samples, kind=kind)
+
+    def to_frame(self, values: Floats | None = None) -> pd.DataFrame:
+        """The features beside the values, or beside another matrix of their shape."""
+        matrix = pd.DataFrame(self.values if values is None else values, columns=list(self.arrays))
+        return pd.concat([self.features, matrix], axis=1)

@@ -1,0 +1,88 @@
+"""Which samples went on which array. Nothing else knows the dye orientation."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .errors import TeachchipError, did_you_mean
+from .numerics import Floats, Labels
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """The targets of each array and, if there is one, the sample sheet.
+
+    Without a sheet the targets name groups, and each array holds samples of its own.
+
+    >>> swap = pd.DataFrame({"Name": ["a", "b"], "Cy3": ["wt", "mutant"], "Cy5": ["mutant", "wt"]})
+    >>> Samples(swap).design()["mutant"].tolist()
+    [1.0, -1.0]
+    """
+
+    targets: pd.DataFrame
+    """A row an array: `Name`, then `Cy3` and `Cy5` or, for one colour, `Target`."""
+    sheet: pd.DataFrame | None = None
+    """A row a sample: `sample`, `group`, and any other factors, such as `subject`."""
+
+    def __post_init__(self) -> None:
+        if self.sheet is None:
+            return
+        known = list(self.sheet["sample"])
+        for sample in self._hybridised().ravel():
+            if sample not in known:
+                raise TeachchipError(
+                    f"The targets name the sample '{sample}', which the sample sheet lacks. "
+                    + did_you_mean(sample, known)
+                )
+
+    @property
+    def arrays(self) -> tuple[str, ...]:
+        return tuple(self.targets["Name"])
+
+    @property
+    def two_colour(self) -> bool:
+        return "Cy5" in self.targets
+
+    @property
+    def groups(self) -> list[str]:
+        """The groups that were hybridised, in order of first mention."""
+        used = dict.fromkeys(self._factor("group").ravel())
+        return [g for g in dict.fromkeys(used if self.sheet is None else self.sheet["group"]) if g in used]
+
+    def design(self) -> pd.DataFrame:
+        """Arrays × groups. A ratio's row is Cy5 minus Cy3: +1 for the red group and -1 for the green."""
+        groups = self.groups
+        codes = pd.Index(groups).get_indexer(self._factor("group").ravel())
+        return pd.DataFrame(self._red_minus_green(codes), index=list(self.arrays), columns=groups)
+
+    def biological_units(self) -> Floats:
+        """Arrays × biological replicates, signed as in `design`.
+
+        A unit is one sample or, where the sheet names subjects, one subject in one group.
+        """
+        samples = self._hybridised().ravel()
+        if self.sheet is None:
+            return self._red_minus_green(np.arange(len(samples)))
+        subjects = self._factor("subject").ravel() if "subject" in self.sheet else samples
+        groups = self._factor("group").ravel()
+        units = [
+            (group, subject, "") if subject else (group, "", sample)
+            for sample, subject, group in zip(samples, subjects, groups, strict=True)
+        ]
+        return self._red_minus_green(pd.factorize(pd.Series(units))[0])
+
+    def _hybridised(self) -> Labels:
+        return self.targets[["Cy3", "Cy5"] if self.two_colour else ["Target"]].to_numpy(object)
+
+    def _factor(self, column: str) -> Labels:
+        """A column of the sheet, by array and channel."""
+        samples = self._hybridised()
+        if self.sheet is None:
+            return samples
+        levels = self.sheet.set_index("sample")[column].fillna("")
+        return levels.loc[samples.ravel()].to_numpy(object).reshape(samples.shape)
+
+    def _red_minus_green(self, codes: np.ndarray) -> Floats:
+        indicators = np.eye(codes.max() + 1)[codes.reshape(len(self.targets), -1)]
+        return indicators[:, 1] - indicators[:, 0] if self.two_colour else indicators[:, 0]

@@ -1,0 +1,71 @@
+"""Which groups are compared with which."""
+
+import re
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from teachchip.core.errors import TeachchipError, did_you_mean
+from teachchip.core.numerics import Floats, Mask
+from teachchip.core.samples import Samples
+
+_BASELINE = re.compile(r"ref(erence)?|pool|control|ctrl|wild.?type|wt|normal|untreated|mock", re.IGNORECASE)
+
+
+class Contrast(NamedTuple):
+    """One group over another: a positive log2 fold means more in `group` than in `baseline`."""
+
+    group: str
+    baseline: str
+
+    def __str__(self) -> str:
+        return f"{self.group} vs {self.baseline}"
+
+
+def default_contrasts(samples: Samples) -> list[Contrast]:
+    """Every pair of up to three groups; with more, each against the baseline.
+
+    The baseline is the first group named like a control or, failing that, the first group.
+    Pairs that no chain of arrays links are left out.
+    """
+    groups = sorted(samples.groups, key=lambda group: not _BASELINE.fullmatch(group))
+    pairs = [Contrast(b, a) for a, b in combinations(groups, 2) if len(groups) <= 3 or a == groups[0]]
+    linked = _linked(samples, contrast_matrix(samples, pairs))
+    return [pair for pair, usable in zip(pairs, linked, strict=True) if usable]
+
+
+def checked_contrasts(samples: Samples, pairs: Sequence[tuple[str, str]]) -> list[Contrast]:
+    """The pairs in the groups' own spelling, provided that the design can compare them."""
+    contrasts = list(dict.fromkeys(Contrast(_group(samples, a), _group(samples, b)) for a, b in pairs))
+    for contrast, linked in zip(
+        contrasts, _linked(samples, contrast_matrix(samples, contrasts)), strict=True
+    ):
+        if contrast.group == contrast.baseline:
+            raise TeachchipError(f"'{contrast}' compares a group with itself. Name two different groups.")
+        if not linked:
+            raise TeachchipError(
+                f"No chain of arrays links '{contrast.group}' to '{contrast.baseline}', so they cannot be "
+                "compared. Check the Cy3 and Cy5 columns of the targets file."
+            )
+    return contrasts
+
+
+def contrast_matrix(samples: Samples, contrasts: Sequence[Contrast]) -> Floats:
+    """Groups × contrasts, with +1 for the group and -1 for its baseline."""
+    groups = np.array(samples.groups, dtype=object)[:, None]
+    return 1.0 * (groups == [c.group for c in contrasts]) - (groups == [c.baseline for c in contrasts])
+
+
+def _linked(samples: Samples, contrasts: Floats) -> Mask:
+    design = samples.design().to_numpy()
+    return np.isclose(np.linalg.pinv(design, rcond=1e-9) @ design @ contrasts, contrasts).all(axis=0)
+
+
+def _group(samples: Samples, name: str) -> str:
+    groups = samples.groups
+    matches = [name] if name in groups else [group for group in groups if group.casefold() == name.casefold()]
+    if len(matches) != 1:
+        raise TeachchipError(f"There is no group called '{name}'. {did_you_mean(name, groups)}")
+    return matches[0]

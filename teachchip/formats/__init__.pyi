@@ -1,0 +1,20 @@
+from .gal import read_gal
+from .gene_list import read_differential
+from .images import read_scan, write_scan
+from .matrix import Matrix, read_matrix
+from .spot_table import read_spots
+from .targets import read_sample_sheet, read_targets
+from .tsv import write_table
+
+__all__ = [
+    "Matrix",
+    "read_differential",
+    "read_gal",
+    "read_matrix",
+    "read_sample_sheet",
+    "read_scan",
+    "read_spots",
+    "read_targets",
+    "write_scan",
+    "write_table",
+]

@@ -1,0 +1,90 @@
+"""Plain tables of genes by arrays or conditions."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from teachchip.core.errors import FileError
+from teachchip.core.numerics import Floats, log2
+
+from .table import Table, key
+from .text import read_text
+
+Scale = Literal["log2", "linear"]
+
+_ID_COLUMNS = ("id", "id_ref", "gene id", "probe id", "probe", "orf", "yorf", "uniqid", "gene", "genes")
+_NAME_COLUMNS = ("name", "gene name", "symbol", "gene symbol")
+_NOT_VALUES = {"feature", "block", "row", "column", "gweight", "entrez", "entrezid", "chromosome", "position"}
+_LARGEST_LOG2 = 40  # no log2 intensity or ratio comes near this
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """A table's numbers as they stand in the file."""
+
+    path: Path
+    features: pd.DataFrame
+    """`feature`, `id` and `name`."""
+    values: pd.DataFrame
+    """A column an array, indexed by line."""
+
+    def evident_scale(self) -> Scale | None:
+        """`linear` if values are too large for logs, `log2` if some are negative, else None."""
+        values = self.values.to_numpy()
+        if (values > _LARGEST_LOG2).any() and not (values < 0).mean() > 0.4:
+            return "linear"
+        return "log2" if (values < 0).any() else None
+
+    def log2(self, scale: Scale | None = None) -> Floats:
+        """The values as logs. A linear value of zero or less becomes missing."""
+        scale = scale or self.evident_scale()
+        if scale is None:
+            raise FileError(
+                self.path,
+                "holds small positive numbers, which could be ratios or logs. "
+                "Say which with --scale linear or --scale log2.",
+            )
+        return self.values.to_numpy() if scale == "log2" else log2(self.values.to_numpy())
+
+
+def read_matrix(path: str | PathLike[str], *, arrays: Sequence[str] = ()) -> Matrix:
+    """Read a table with a row a gene. Columns of numbers are arrays, as are any that `arrays` names."""
+    path = Path(path)
+    table = Table.find(path, read_text(path))
+    if table is None:
+        raise FileError(
+            path, "holds no table. It needs a header, then a row for each gene: its id and its values."
+        )
+    name = table.column(*_NAME_COLUMNS)
+    id_ = table.column(*_ID_COLUMNS) or table.headings[0]
+    feature = table.column("feature") or id_
+    labels = list(dict.fromkeys([feature, id_, name or id_]))
+    numeric = {*table.numeric_columns(), *arrays} - {*labels, table.headings[0]}
+    columns = [h for h in table.headings if h in numeric and (h in arrays or key(h) not in _NOT_VALUES)]
+    if not columns:
+        raise FileError(
+            path, "has no column of numbers. Put gene ids first, then values.", line=table.header_line
+        )
+    if all(re.fullmatch(r"-?[\d.,]+", h) for h in columns) and any(
+        re.search(r"^-|[.,]\d\d", h) for h in columns
+    ):
+        raise FileError(
+            path, "starts with values. Add a header that names the columns.", line=table.header_line
+        )
+    frame = table.read(text=labels, numbers=columns)
+
+    unique = frame[feature].is_unique and (frame[feature] != "").all()
+    features = pd.DataFrame(
+        {
+            "feature": frame[feature] if unique else np.arange(1, len(frame) + 1).astype(str),
+            "id": frame[id_],
+            "name": frame[name or id_],
+        }
+    )
+    return Matrix(path, features.reset_index(drop=True), frame[columns])

@@ -1,0 +1,197 @@
+"""The one reader of delimited text. It finds the separator and the header, and knows each row's line."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from teachchip.core.errors import FileError, listing
+
+from .numbers import MISSING, holds_numbers, parse_numbers
+from .tsv import GUARDED_TEXT
+
+_SEPARATORS = "\t;|, "
+_LINES_ABOVE_HEADER = 1000
+
+IsHeader = Callable[[set[str]], bool]
+"""Says whether a line is a format's header, given the `key` of each of its cells."""
+
+
+def key(heading: str) -> str:
+    """A heading without the case, spaces and punctuation that vary between programs.
+
+    >>> key("F635 Mean") == key("f635.mean")
+    True
+    """
+    return re.sub(r"[\W_]+", "", heading).casefold()
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A delimited file whose header has been found."""
+
+    path: Path
+    lines: list[str]
+    header_line: int
+    """Counted from 1."""
+    separator: str
+    headings: list[str]
+
+    @classmethod
+    def find(cls, path: Path, text: str, is_header: IsHeader | None = None) -> "Table | None":
+        """The table under the first header that is recognised or, by default, the first full line."""
+        lines = text.split("\n")
+        return _by_headings(path, lines, is_header) if is_header else _by_shape(path, lines)
+
+    def column(self, *names: str) -> str | None:
+        """The heading that matches the first of these names to have a match."""
+        return next(
+            (heading for name in names for heading in self.headings if key(heading) == key(name)), None
+        )
+
+    def records(self) -> dict[str, str]:
+        """The `Key=value` lines above the header, as in Axon's formats."""
+        pairs = (line.replace('"', "").partition("=") for line in self.lines[: self.header_line - 1])
+        return {key(name): value.strip().rstrip(_SEPARATORS) for name, equals, value in pairs if equals}
+
+    def numeric_columns(self) -> list[str]:
+        """The headings over numbers, judged from rows spread through the file."""
+        rows = self._rows(full=False)
+        sample = self._parse(dict(list(rows.items())[:: 1 + len(rows) // 60]), self.headings, [])
+        return [heading for heading in sample if holds_numbers(sample[heading])]
+
+    def read(
+        self, *, text: Iterable[str] = (), numbers: Iterable[str] = (), full: bool = False
+    ) -> pd.DataFrame:
+        """These columns, indexed by line. With `full`, a row that stops short is an error."""
+        text, numbers, rows = list(text), list(numbers), self._rows(full=full)
+        for heading, times in Counter(self.headings).items():
+            if times > 1 and heading in text + numbers:
+                problem = f"{times} columns are headed '{heading}'. Give each its own name."
+                raise FileError(self.path, problem, line=self.header_line)
+        try:
+            frame = self._parse(rows, text, numbers)
+        except FileError:
+            raise
+        except ValueError:  # not all plain numbers
+            frame = self._parse(rows, text + numbers, [])
+            frame = frame[text].join(parse_numbers(frame[numbers], self.path))
+        values = frame[numbers].to_numpy(float)
+        finite = pd.DataFrame(
+            np.where(np.isfinite(values), values, np.nan), index=frame.index, columns=numbers
+        )
+        return finite.assign(**{heading: _labels(frame[heading]) for heading in text})[text + numbers]
+
+    def require(self, acceptable: pd.Series, problem: str) -> None:
+        """Raise an error at the first line that is not acceptable."""
+        if not acceptable.all():
+            raise FileError(self.path, problem, line=int(acceptable.idxmin()))
+
+    def _rows(self, *, full: bool) -> dict[int, str]:
+        """The lines of data by number, without empty rows and comments."""
+        rows, separators, padding = {}, len(self.headings) - 1, f' \t"{self.separator}'
+        for number, line in enumerate(self.lines[self.header_line :], self.header_line + 1):
+            content = line.strip(padding)
+            if not content or (content[0] == "#" and self.separator not in content):
+                continue
+            if line.count(self.separator) != separators:
+                line = self._fitted(line, number, full=full)
+            rows[number] = line
+        if not rows:
+            raise FileError(
+                self.path, "has a header but no rows. Check that it is whole.", line=self.header_line
+            )
+        return rows
+
+    def _fitted(self, line: str, number: int, *, full: bool) -> str:
+        cells, width = _cells(line, self.separator), len(self.headings)
+        if any(cells[width:]) or (full and len(cells) < width):
+            advice = (
+                "Put quotes round text that holds the separator"
+                if cells[width:]
+                else "The file may be cut short"
+            )
+            problem = f"has {len(cells)} cells under {width} headings. {advice}; mend the line."
+            raise FileError(self.path, problem, line=number)
+        return self.separator.join(
+            '"' + cell.replace('"', '""') + '"' for cell in (cells + [""] * width)[:width]
+        )
+
+    def _parse(self, rows: dict[int, str], text: Sequence[str], numbers: Sequence[str]) -> pd.DataFrame:
+        kinds = {
+            self.headings.index(h): kind for group, kind in ((text, str), (numbers, float)) for h in group
+        }
+        try:
+            frame = pd.read_csv(
+                io.BytesIO("\n".join(rows.values()).encode()),
+                sep=self.separator,
+                header=None,
+                names=range(len(self.headings)),
+                usecols=list(kinds),
+                dtype=kinds,
+                skipinitialspace=self.separator != " ",
+                keep_default_na=False,
+                na_values={at: MISSING for at, kind in kinds.items() if kind is float},
+            )
+        except pd.errors.ParserError:
+            frame = pd.DataFrame()
+        if len(frame) != len(rows):
+            line = next((number for number, row in rows.items() if row.count('"') % 2), None)
+            raise FileError(
+                self.path, "a quotation mark is not closed on its line. Close or remove it.", line=line
+            )
+        return frame.set_axis(list(rows)).rename(columns=dict(enumerate(self.headings)))
+
+
+def not_recognised(path: Path, what: str, headings: Iterable[str]) -> FileError:
+    return FileError(path, f"is not {what}: no line has the headings {listing(headings)}. Check its header.")
+
+
+def _labels(cells: pd.Series) -> list[str]:
+    stripped = (cell.strip() for cell in cells.fillna("").tolist())
+    return [cell[1:] if cell[:1] == "'" and GUARDED_TEXT.match(cell[1:]) else cell for cell in stripped]
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    except csv.Error:
+        return []
+
+
+def _table(path: Path, lines: list[str], at: int, separator: str) -> Table:
+    headings = _labels(pd.Series(_cells(lines[at], separator)))
+    while len(headings) > 1 and not headings[-1]:
+        headings.pop()
+    below = [_cells(line, separator) for line in lines[at + 1 : at + 21] if line.strip()]
+    if below and all(len(cells) == len(headings) + 1 and cells[-1] for cells in below):
+        headings.insert(0, "")  # R writes no heading over its row names
+    named = [heading or f"column {place}" for place, heading in enumerate(headings, 1)]
+    return Table(path, lines, at + 1, separator, named)
+
+
+def _by_headings(path: Path, lines: list[str], is_header: IsHeader) -> Table | None:
+    for at, line in enumerate(lines[:_LINES_ABOVE_HEADER]):
+        # Only a quoted header is split at spaces: a title could name the columns, too.
+        for separator in _SEPARATORS if line.startswith('"') else _SEPARATORS.strip(" "):
+            if separator in line and is_header({key(cell) for cell in _cells(line, separator)}):
+                return _table(path, lines, at, separator)
+    return None
+
+
+def _by_shape(path: Path, lines: list[str]) -> Table | None:
+    filled = [line for line in lines if line.strip()]
+    sample = filled[:: 1 + len(filled) // 50][::-1]
+    for separator in _SEPARATORS if sample else "":
+        width = Counter(len(_cells(line, separator)) for line in sample).most_common(1)[0][0]
+        for at, line in enumerate(lines[:_LINES_ABOVE_HEADER] if width > 1 else []):
+            cells = _cells(line, separator)
+            if len(cells) >= width - 1 and 2 * sum(map(bool, cells[1:])) >= width - 1 and line[:2] != "# ":
+                return _table(path, lines, at, separator)
+    return None

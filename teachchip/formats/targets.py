@@ -1,0 +1,101 @@
+"""Targets files, which say what was hybridised to each array, and sample sheets, which describe the samples."""
+
+import re
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from teachchip.core.errors import FileError
+
+from .names import array_name, is_file_name
+from .table import Table, key, not_recognised
+from .text import read_text
+
+_FILE_COLUMNS = ("FileName", "File", "Files", "FileNames", "FileNameCy5")
+_NAME_COLUMNS = ("Name", "Names", "Label", "Labels", "Array", "ArrayName", "SlideName")
+_SAMPLE_COLUMNS = ("sample", "sample name", "sample id", "samples")
+_GROUP_COLUMNS = ("group", "condition", "treatment", "class")
+
+
+def _dye_keys(keys: set[str], dye: str) -> list[str]:
+    """`Cy3`, or a heading such as marray's `experiment Cy3`."""
+    return sorted(k for k in keys if re.fullmatch(f"(experiment|target|sample)?{dye}(target|sample)?", k))
+
+
+def is_targets_header(keys: set[str]) -> bool:
+    two_colour = _dye_keys(keys, "cy3") and _dye_keys(keys, "cy5")
+    return bool(two_colour) or ("target" in keys and bool(keys & {"name", "filename"}))
+
+
+def is_sheet_header(keys: set[str]) -> bool:
+    return all(keys & {key(name) for name in names} for names in (_SAMPLE_COLUMNS, _GROUP_COLUMNS))
+
+
+def read_targets(path: str | PathLike[str]) -> pd.DataFrame:
+    """`Name`, `FileName`, then `Cy3` and `Cy5` or `Target`, then any other columns; indexed by line."""
+    path = Path(path)
+    table = Table.find(path, read_text(path), is_targets_header)
+    if table is None:
+        raise not_recognised(path, "a targets file", ["FileName", "Cy3", "Cy5"])
+    keys = {key(heading) for heading in table.headings}
+    channels = {dye: table.column(*_dye_keys(keys, dye.lower())) for dye in ("Cy3", "Cy5")}
+    channels = channels if all(channels.values()) else {"Target": table.column("Target")}
+    frame = table.read(text=dict.fromkeys(table.headings))
+
+    others = [heading for heading in frame if heading not in channels.values()]
+    if not others:
+        raise FileError(path, "does not name its arrays. Add a column FileName.", line=table.header_line)
+    with_endings = (h for h in others if all(map(is_file_name, frame[h])))
+    name = table.column(*_NAME_COLUMNS)
+    file = table.column(*_FILE_COLUMNS) or next(with_endings, name or others[0])
+    names = frame[name or file].where(frame[name or file] != "", frame[file])
+    targets = pd.DataFrame(
+        {"Name": names.map(lambda n: array_name(n) if is_file_name(n) else n), "FileName": frame[file]}
+    )
+    for ours, theirs in channels.items():
+        table.require(
+            frame[theirs] != "", f"'{theirs}' is empty. Say which sample was hybridised, or remove the line."
+        )
+        targets[ours] = frame[theirs]
+    table.require(frame[file] != "", f"'{file}' is empty. Name the array's file, or remove the line.")
+    table.require(~frame[file].duplicated(), "this file was listed before. List each array once.")
+    table.require(
+        ~targets["Name"].str.casefold().duplicated(), "an earlier array has this name. Give each its own."
+    )
+    _check_spelling(table, targets[list(channels)].stack().droplevel(1))
+    return targets.join(frame[[h for h in others if h not in (name, file, *targets.columns)]])
+
+
+def read_sample_sheet(path: str | PathLike[str]) -> pd.DataFrame:
+    """`sample`, `group`, then any other factors, all as text."""
+    path = Path(path)
+    table = Table.find(path, read_text(path), is_sheet_header)
+    if table is None:
+        raise not_recognised(path, "a sample sheet", ["sample", "group"])
+    ours = {
+        "sample": _SAMPLE_COLUMNS,
+        "group": _GROUP_COLUMNS,
+        "subject": ("subject", "patient", "individual"),
+    }
+    names = {table.column(*aliases): name for name, aliases in ours.items()}
+    sheet = table.read(text=dict.fromkeys(table.headings)).rename(columns=names)
+    table.require(
+        (sheet["sample"] != "") & (sheet["group"] != ""), "the sample or its group is empty. Fill it in."
+    )
+    table.require(~sheet["sample"].duplicated(), "this sample was listed before. List each sample once.")
+    _check_spelling(table, sheet["group"])
+    return sheet[["sample", "group", *sheet.columns.drop(["sample", "group"])]]
+
+
+def _check_spelling(table: Table, labels: pd.Series) -> None:
+    """`WT` beside `wt` may be a slip or, like SIR2 and sir2, two strains. Only the latter can stand alone."""
+    distinct = labels.drop_duplicates()
+    folded = distinct.str.casefold().str.split().str.join(" ")
+    if folded.nunique() > 1 and folded.duplicated().any():
+        twins = distinct[(folded == folded[folded.duplicated()].iloc[0]).to_numpy()]
+        problem = (
+            f"'{twins.iloc[1]}' and '{twins.iloc[0]}' differ only in letter case or spacing. "
+            "Spell them alike if they are the same, and less alike if they are not."
+        )
+        raise FileError(table.path, problem, line=int(twins.index[1]))

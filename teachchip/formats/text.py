@@ -1,0 +1,41 @@
+"""From a file to text."""
+
+import gzip
+import tomllib
+import zlib
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+
+from teachchip.core.errors import FileError
+
+LARGEST_TEXT = 1_000_000_000  # bytes, after unzipping
+
+
+def read_text(path: Path, *, first: int | None = None) -> str:
+    """The text of a file, gzipped or not, or of its `first` bytes. Every line ends in a plain newline."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            data = file.read(first or LARGEST_TEXT + 1)
+    except FileNotFoundError:
+        raise FileError(path, "there is no such file. Check its name and folder.") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise FileError(path, f"cannot be read ({error}). Check that it is a whole, readable file.") from None
+    if len(data) > LARGEST_TEXT:
+        raise FileError(path, f"holds more than {LARGEST_TEXT:,} bytes of text. Split it.")
+    decoded = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9
+    ).best()
+    if decoded is None or "\0" in str(decoded):
+        raise FileError(path, "is not a text file. Save it as tab-separated text or CSV, in UTF-8.")
+    return str(decoded).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise FileError(
+            path, f"{error}. Mend that line; in TOML, text goes in straight double quotes."
+        ) from None

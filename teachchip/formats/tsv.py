@@ -1,0 +1,46 @@
+"""The one writer of tables: tab-separated UTF-8, with NA for missing, as R reads it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+GUARDED_TEXT = re.compile(r"'*(?:[=+@]|-+[^-])")
+"""Text that a spreadsheet would run as a formula. It is written after an apostrophe, and read without."""
+
+_NEEDS_CARE = re.compile(r"""^['=+@-]|["#\x00-\x1f\x7f]""")
+_ROWS_AT_ONCE = 20_000
+
+
+def write_table(path: Path, table: pd.DataFrame, *, above: Sequence[str] = ()) -> None:
+    """Write the lines `above`, the header and the rows. Numbers keep eight significant digits."""
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in [*above, "\t".join(_text(str(name)) for name in table)])
+        for start in range(0, len(table), _ROWS_AT_ONCE):
+            columns = [_cells(column) for _, column in table.iloc[start : start + _ROWS_AT_ONCE].items()]
+            file.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n")
+
+
+def _cells(column: pd.Series) -> list[str]:
+    values = column.tolist()
+    if column.dtype.kind == "f":  # one format for the whole column is several times faster than `to_csv`
+        return ("%.8g " * len(values) % tuple(values)).replace("nan", "NA").split()
+    if column.dtype.kind == "b":
+        return ["TRUE" if value else "FALSE" for value in values]
+    if column.dtype.kind in "iu":
+        return list(map(str, values))
+    return [_text(str(value)) for value in column.fillna("").tolist()]
+
+
+def _text(cell: str) -> str:
+    if not _NEEDS_CARE.search(cell):
+        return cell
+    cell = re.sub(r"[\x00-\x1f\x7f]", " ", cell).strip()
+    cell = f"'{cell}" if GUARDED_TEXT.match(cell) else cell
+    return '"' + cell.replace('"', '""') + '"' if '"' in cell or "#" in cell else cell
+
+
+def axon_header(records: dict[str, str], table: pd.DataFrame) -> list[str]:
+    """The lines that open an Axon text file, such as a GAL or GPR."""
+    return ["ATF\t1.0", f"{len(records)}\t{table.shape[1]}", *(f'"{k}={v}"' for k, v in records.items())]

@@ -1,0 +1,16 @@
+from .background import BACKGROUND_METHODS, BackgroundMethod
+from .local_regression import lowess
+from .ratios import LogRatios, log_ratios
+from .within_arrays import METHODS, NormaliseMethod, normalise_spots, suitable_method
+
+__all__ = [
+    "BACKGROUND_METHODS",
+    "METHODS",
+    "BackgroundMethod",
+    "LogRatios",
+    "NormaliseMethod",
+    "log_ratios",
+    "lowess",
+    "normalise_spots",
+    "suitable_method",
+]

@@ -1,0 +1,45 @@
+"""Background correction: from foreground and background to the signal of the bound dye."""
+
+from typing import Protocol
+
+import numpy as np
+
+from teachchip.core.numerics import Floats
+
+
+class BackgroundMethod(Protocol):
+    def __call__(self, foreground: Floats, background: Floats, /) -> Floats:
+        """The signal. All three have the shape (spots, arrays, channels)."""
+
+
+def ignore_background(foreground: Floats, background: Floats) -> Floats:
+    """Keep the foreground. Ratios are steady, but those of dim spots shrink towards 1."""
+    return foreground
+
+
+def subtract(foreground: Floats, background: Floats) -> Floats:
+    """Foreground minus background. A spot dimmer than its background has no log, and is lost."""
+    return foreground - background
+
+
+def subtract_with_floor(foreground: Floats, background: Floats) -> Floats:
+    """Subtract, and raise what is left to the noise level of its image.
+
+    A gene that is on in one sample and off in the other then keeps a large ratio. No signal
+    is truly negative, so the negative differences show how large the noise is.
+
+    >>> subtract_with_floor(np.array([500.0, 101, 96]), np.array([100.0, 100, 100])).tolist()
+    [400.0, 4.0, 4.0]
+    """
+    signal = foreground - background
+    noise = np.ma.median(np.ma.masked_where(~(signal < 0), -signal), axis=0)
+    return np.maximum(signal, np.maximum(np.ma.filled(noise, 0), _HALF_A_COUNT))
+
+
+_HALF_A_COUNT = 0.5
+
+BACKGROUND_METHODS: dict[str, BackgroundMethod] = {
+    "floor": subtract_with_floor,
+    "subtract": subtract,
+    "none": ignore_background,
+}

@@ -1,0 +1,86 @@
+"""Normalisation within arrays: estimate the bias κ in M = log2(true ratio) + κ + noise, and remove it.
+
+Every method assumes that most genes are unchanged, or that rises and falls balance.
+Reference: Yang et al. (2002), Nucleic Acids Research 30:e15.
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from teachchip.core.expression import Expression
+from teachchip.core.methods import choose
+from teachchip.core.numerics import Floats, row_medians
+from teachchip.core.samples import Samples
+from teachchip.core.spots import Spots
+
+from .background import BackgroundMethod
+from .local_regression import lowess
+from .ratios import LogRatios, log_ratios
+
+FEWEST_SPOTS = 100
+"""With fewer usable spots than this, a curve follows the genes' real changes and erases them."""
+
+
+class NormaliseMethod(Protocol):
+    def __call__(self, ratios: LogRatios, /, *, span: float) -> Floats:
+        """Normalised M, spots × arrays. `span` is the share of the spots that a local fit may use."""
+
+
+def unchanged(ratios: LogRatios, *, span: float) -> Floats:
+    """Leave M as it was measured."""
+    return ratios.m
+
+
+def global_median(ratios: LogRatios, *, span: float) -> Floats:
+    """Subtract each array's median, which removes a constant dye offset."""
+    return ratios.m - row_medians(np.where(ratios.weights > 0, ratios.m, np.nan).T)
+
+
+def loess(ratios: LogRatios, *, span: float) -> Floats:
+    """Subtract one curve of M on A an array, which removes dye bias that depends on intensity."""
+    return ratios.m - lowess(ratios.a.T, ratios.m.T, weights=ratios.weights.T, span=span).T
+
+
+def print_tip_loess(ratios: LogRatios, *, span: float) -> Floats:
+    """Subtract one curve of M on A for each print tip, which also removes coarse spatial bias."""
+    normalised = np.empty_like(ratios.m)
+    tips = [np.flatnonzero(ratios.layout.block == block) for block in np.unique(ratios.layout.block)]
+    for size in {len(tip) for tip in tips}:
+        spots = np.concatenate([tip for tip in tips if len(tip) == size])
+        a, m, weights = (values[spots].T.reshape(-1, size) for values in (ratios.a, ratios.m, ratios.weights))
+        normalised[spots] = (m - lowess(a, m, weights=weights, span=span)).reshape(-1, len(spots)).T
+    return normalised
+
+
+METHODS: dict[str, NormaliseMethod] = {
+    "print-tip": print_tip_loess,
+    "loess": loess,
+    "global": global_median,
+    "none": unchanged,
+}
+
+
+def suitable_method(spots: Spots, *, use_flags: bool = True) -> str:
+    """`print-tip` where a typical tip has spots enough, else `loess` where an array has, else `none`."""
+    usable = ((spots.flags >= 0) | (not use_flags)).mean(axis=1)
+    per_tip = np.bincount(np.unique(spots.layout.block, return_inverse=True)[1], usable)
+    if np.median(per_tip) >= FEWEST_SPOTS:
+        return "print-tip"
+    return "loess" if per_tip.sum() >= FEWEST_SPOTS else "none"
+
+
+def normalise_spots(
+    spots: Spots,
+    samples: Samples | None = None,
+    *,
+    method: str | NormaliseMethod | None = None,
+    background: str | BackgroundMethod = "floor",
+    span: float = 0.3,
+    use_flags: bool = True,
+) -> Expression:
+    """Correct the background, form log ratios and normalise them; by default with `suitable_method`."""
+    remove_bias = choose(METHODS, method or suitable_method(spots, use_flags=use_flags), "normalisation")
+    ratios = log_ratios(spots, background=background, use_flags=use_flags)
+    m = remove_bias(ratios, span=span)
+    return Expression(m, spots.layout.features(), spots.arrays, samples, ratios.a, ratios.weights)

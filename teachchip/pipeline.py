@@ -1,0 +1,184 @@
+"""Which engine stages run on which input, and with what settings. Everything here is in memory."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, PlainSerializer, PlainValidator
+
+from teachchip import differential, normalise, quantify
+from teachchip.core.errors import TeachchipError
+from teachchip.core.expression import Expression
+from teachchip.core.layout import Layout
+from teachchip.core.methods import choose, method_name
+from teachchip.core.parallel import Progress, in_parallel
+from teachchip.core.samples import Samples
+from teachchip.core.scan import Scan
+from teachchip.core.settings import Overrides, Section
+from teachchip.core.spots import Spots
+from teachchip.differential.contrasts import checked_contrasts
+
+__all__ = ["Analysis", "Settings", "analyse", "quantify_scans"]
+
+Method = str | Callable[..., Any]
+
+
+def _one_of(table: Callable[[], Mapping[str, Any]], what: str) -> PlainValidator:
+    """Accepts a name from a stage's table, or a user's own function."""
+
+    def check(method: Any) -> Method:
+        choose(table(), method if callable(method) else str(method), what)
+        return method
+
+    return PlainValidator(check)
+
+
+_BY_NAME = PlainSerializer(method_name)
+
+
+class QuantifySettings(Section):
+    segmentation: Annotated[Method, _one_of(lambda: quantify.METHODS, "segmentation"), _BY_NAME] = (
+        "adaptive-circle"
+    )
+
+
+class NormaliseSettings(Section):
+    background: Annotated[Method, _one_of(lambda: normalise.BACKGROUND_METHODS, "correction"), _BY_NAME] = (
+        "floor"
+    )
+    method: Annotated[Method, _one_of(lambda: normalise.METHODS, "normalisation"), _BY_NAME] | None = None
+    span: float = Field(0.3, ge=0.05, le=1)
+    use_flags: bool = True
+
+
+class DifferentialSettings(Section):
+    method: Annotated[Method, _one_of(lambda: differential.METHODS, "test"), _BY_NAME] = "moderated-trend"
+    adjust: Annotated[Method, _one_of(lambda: differential.ADJUSTMENTS, "adjustment"), _BY_NAME] = "bh"
+    duplicates: Literal["average", "separate"] = "average"
+
+
+class Settings(Section):
+    """Each stage's options, under the names of its function's keyword arguments."""
+
+    quantify: QuantifySettings = Field(default_factory=QuantifySettings)
+    normalise: NormaliseSettings = Field(default_factory=NormaliseSettings)
+    differential: DifferentialSettings = Field(default_factory=DifferentialSettings)
+
+    @classmethod
+    def for_stage(cls, stage: str, overrides: Overrides | None = None, **options: Method | None) -> Self:
+        """The defaults under any overrides, and under those of one stage's options that were given."""
+        given = {f"{stage}.{option}": value for option, value in options.items() if value is not None}
+        return cls.checked({}, {**(overrides or {}), **given})
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """What each stage gave. A stage that did not run leaves None."""
+
+    settings: Settings
+    """As used, with the normalisation that was chosen filled in."""
+    expression: Expression
+    spots: Spots | None = None
+    ratios: "normalise.LogRatios | None" = None
+    """Before normalisation."""
+    comparison: "differential.Comparison | None" = None
+    notes: tuple[str, ...] = ()
+    """What the user should know to read the results rightly."""
+
+
+def quantify_scans(
+    arrays: Sequence[str],
+    load: Callable[[str], Scan],
+    layout: Layout | None = None,
+    *,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+) -> Spots:
+    """Measure the scan that `load` gives for each array, holding only a few in memory at a time."""
+    options = dict((settings or Settings()).quantify)
+
+    def measure(array: str) -> Spots:
+        scan = load(array)
+        try:
+            return quantify.quantify_scan(scan, layout, array=array, **options)
+        except TeachchipError as error:
+            raise TeachchipError(f"Array '{array}': {error}") from None
+
+    return Spots.join(in_parallel(measure, arrays, task="Measuring spots", progress=progress))
+
+
+def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -> Analysis:
+    options, notes = settings.normalise, []
+    if options.method is None:
+        method = normalise.suitable_method(spots, use_flags=options.use_flags)
+        options = options.model_copy(update={"method": method})
+        if method == "loess":
+            notes.append(
+                "The print tips have too few spots for a curve each, so one loess curve serves each array."
+            )
+        if method == "none":
+            notes.append(
+                "The ratios were not normalised: among so few spots, bias cannot be told from real change."
+            )
+    expression = normalise.normalise_spots(spots, samples, **dict(options))
+    ratios = normalise.log_ratios(spots, background=options.background, use_flags=options.use_flags)
+    usable = (np.isfinite(expression.values) & (ratios.weights > 0)).any(axis=0)
+    notes += [
+        f"Array '{name}' has no usable spot." for name, ok in zip(spots.arrays, usable, strict=True) if not ok
+    ]
+    return Analysis(
+        settings.model_copy(update={"normalise": options}), expression, spots, ratios, notes=tuple(notes)
+    )
+
+
+def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -> Analysis:
+    expression, notes = analysis.expression, []
+    comparison = differential.compare_groups(expression, compare, **dict(analysis.settings.differential))
+    if comparison.details.get("residual_df") == 0:
+        notes.append(
+            "The design has no biological replicates, so there are fold changes but no p-values. "
+            "Arrays that repeat the same samples count once."
+        )
+    elif comparison.table["p"].isna().all():
+        notes.append("The replicates do not vary at all, so there are fold changes but no p-values.")
+    elif expression.samples is not None and expression.samples.sheet is None:
+        notes.append(
+            "With no sample sheet, each array counts as a biological replicate. If some repeat the same RNA, "
+            "name the samples in the targets file and list their groups in samples.tsv."
+        )
+    return replace(analysis, comparison=comparison, notes=(*analysis.notes, *notes))
+
+
+def analyse(
+    data: Spots | Expression,
+    samples: Samples | None = None,
+    *,
+    compare: Sequence[tuple[str, str]] = (),
+    settings: Settings | None = None,
+) -> Analysis:
+    """Normalise spots, then compare the groups if the samples are known."""
+    settings = settings or Settings()
+    if isinstance(data, Spots):
+        analysis = normalise_stage(data, samples, settings)
+    else:
+        analysis = Analysis(settings, replace(data, samples=samples or data.samples))
+    return compare_if_possible(analysis, compare)
+
+
+def check_comparisons(samples: Samples | None, compare: Sequence[tuple[str, str]]) -> None:
+    """Catch a mistyped group before the slow stages start."""
+    if samples is not None and compare:
+        checked_contrasts(samples, compare)
+
+
+def compare_if_possible(analysis: Analysis, compare: Sequence[tuple[str, str]]) -> Analysis:
+    known = analysis.expression.samples
+    if compare or (known is not None and len(known.groups) > 1):
+        return differential_stage(analysis, compare)
+    why = (
+        "the arrays hold only one"
+        if known
+        else "nothing says which samples are on which array (see --samples)"
+    )
+    return replace(analysis, notes=(*analysis.notes, f"No groups were compared: {why}."))

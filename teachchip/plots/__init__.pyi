@@ -1,0 +1,17 @@
+from .bias import ma_figure, mxy_figure
+from .palettes import PALETTES, Palette
+from .scans import scan_figure
+from .significance import p_value_figure, truth_figure, volcano_figure
+from .style import save_figure
+
+__all__ = [
+    "PALETTES",
+    "Palette",
+    "ma_figure",
+    "mxy_figure",
+    "p_value_figure",
+    "save_figure",
+    "scan_figure",
+    "truth_figure",
+    "volcano_figure",
+]

@@ -1,0 +1,43 @@
+"""The colours that stand for the two dyes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from teachchip.core.numerics import Floats
+from teachchip.core.scan import Scan
+
+Colour = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Palette:
+    """Light for Cy5 and for Cy3, which add up in an overlay, and the words for them in a caption."""
+
+    cy5: Colour
+    cy3: Colour
+    words: tuple[str, str, str]
+    """Cy5, Cy3, and equal parts of both."""
+
+    def overlay(self, scan: Scan) -> Floats:
+        """The scan as RGB from 0 to 1, on a square-root scale so that dim spots show."""
+        glass = [np.quantile(image[::3, ::3], 0.2) for image in (scan.red, scan.green)]
+        top = max(np.quantile(np.maximum(scan.red[::3, ::3], scan.green[::3, ::3]), 0.98) - min(glass), 1)
+        light = [
+            np.sqrt(np.clip((image - np.float32(floor)) / np.float32(top), 0, 1))
+            for image, floor in zip((scan.red, scan.green), glass, strict=True)
+        ]
+        return np.minimum(np.stack(light, axis=-1) @ np.array([self.cy5, self.cy3], np.float32), 1)
+
+    def ratio_colours(self, log2_ratio: Floats, limit: float) -> Floats:
+        """RGB from Cy3's colour at -limit, through black for no change, to Cy5's; grey for missing."""
+        strength = np.clip(log2_ratio / limit, -1, 1)[..., None]
+        colours = np.where(strength > 0, strength * self.cy5, -strength * self.cy3)
+        return np.where(np.isnan(strength), 0.75, colours)
+
+
+PALETTES = {
+    "red-green": Palette((1, 0, 0), (0, 1, 0), ("red", "green", "yellow")),
+    "orange-blue": Palette((1, 0.5, 0), (0, 0.5, 1), ("orange", "blue", "white")),
+}
+USUAL_PALETTE = PALETTES["red-green"]

@@ -1,0 +1,5 @@
+"""From the pixels of a scan to spot intensities."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,212 @@
+"""What the report says and shows, stage by stage."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from teachchip import plots
+from teachchip.core.numerics import Floats, row_medians
+from teachchip.core.parallel import Progress, batches
+from teachchip.core.scan import Scan
+from teachchip.core.spots import GREEN, RED, Spots
+from teachchip.differential.comparison import Comparison
+from teachchip.normalise.ratios import LogRatios
+from teachchip.pipeline import Analysis
+from teachchip.plots.palettes import Palette
+from teachchip.simulate.truth import Truth
+from teachchip.validate.scores import Score
+
+from .page import Listing, Picture, Section, write_page
+from .summary import call_scores, findings, number, stage_scores, top_genes
+
+_ARRAYS_A_FIGURE, _MOST_ARRAYS, _MOST_CONTRASTS, _TOP_GENES = 6, 24, 8, 20
+
+Parts = Iterator[str | Picture | Listing]
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """An analysis, and whatever else is known that helps to read it."""
+
+    title: str
+    analysis: Analysis
+    palette: Palette
+    simulated: bool = False
+    scan: Scan | None = None
+    """Of the first array."""
+    truth: Truth | None = None
+    score: Score | None = None
+
+    def write(self, folder: Path, *, progress: Progress | None = None) -> None:
+        analysis = self.analysis
+        sections = [Section("The arrays", list(self._arrays()))]
+        if self.scan is not None and analysis.spots is not None:
+            sections.append(Section("From pixels to spots", list(self._spots(self.scan, analysis.spots))))
+        if analysis.ratios is not None:
+            sections.append(Section("Removing bias", list(self._bias(analysis.ratios))))
+        if analysis.comparison is not None:
+            sections += self._contrasts(analysis.comparison)
+        if self.score is not None:
+            sections.append(Section("Against the truth", list(_scores(self.score))))
+        summary = findings(analysis)
+        write_page(
+            folder,
+            sections,
+            title=self.title,
+            findings=summary,
+            notes=analysis.notes,
+            simulated=self.simulated,
+            progress=progress,
+        )
+
+    def _true(self, column: str) -> Floats | None:
+        expression = self.analysis.expression
+        if self.truth is None:
+            return None
+        return self.truth.of_spots(column, expression.features["feature"], expression.arrays).to_numpy()
+
+    def _arrays(self) -> Parts:
+        expression, spots = self.analysis.expression, self.analysis.spots
+        table = pd.DataFrame({"array": expression.arrays})
+        if expression.kind == "ratios":
+            yield (
+                "Each array carries two samples, one labelled with Cy5 (the red channel) and one with Cy3 "
+                "(the green). A spot's log ratio is M = log2(Cy5 / Cy3): +1 means twice as much in the Cy5 "
+                "sample, and −1 half as much. Where the dyes are swapped, the same biology gives M the "
+                "opposite sign."
+            )
+        if (samples := expression.samples) is not None:
+            table = table.join(samples.targets.filter(["Cy3", "Cy5"]).reset_index(drop=True))
+            if not samples.two_colour:
+                table["group"] = samples.design().idxmax(axis=1).to_numpy()
+        if spots is not None:
+            table["flagged"] = [
+                f"{share:.1%}" for share in (spots.flags < 0)[~spots.layout.is_empty].mean(axis=0)
+            ]
+            for dye, channel in (("Cy3", GREEN), ("Cy5", RED)):
+                table[f"{dye} background"] = [
+                    number(b, ",.0f") for b in row_medians(spots.background[..., channel].T)
+                ]
+        table["missing values"] = [f"{count:,}" for count in np.isnan(expression.values).sum(axis=0)]
+        yield Listing("The arrays", table)
+
+    def _spots(self, scan: Scan, spots: Spots) -> Parts:
+        x, y = self._true("x"), self._true("y")
+        centres = None if x is None or y is None else np.column_stack([x[:, 0], y[:, 0]])
+        cy5, cy3, both = self.palette.words
+        yield (
+            "A grid gives each spot its address, and so its gene. The pixels inside a spot are its "
+            "foreground, and the bare glass around it is its background. A spot too dim or too bright to "
+            "measure is flagged."
+        )
+        yield Picture(
+            "scan",
+            "The first array's simulated scan" if self.simulated else "The first array's scan",
+            f"Cy5 is drawn {cy5} and Cy3 {cy3}, so equal signal is {both} and no signal is black. Check "
+            "that each outline holds one whole block, and that each circle sits on a spot.",
+            plots.scan_figure(scan, spots, true_centres=centres, palette=self.palette),
+        )
+
+    def _bias(self, ratios: LogRatios) -> Parts:
+        expression = self.analysis.expression
+        hidden = np.where(ratios.weights > 0, 0, np.nan)
+        stages = {"before": ratios.m + hidden, "after": expression.values + hidden}
+        bias = self._true("bias")
+        maps = stages if bias is None else {"true bias": bias + hidden} | stages
+        cy5, cy3, _ = self.palette.words
+        yield (
+            "The two dyes are never equally bright, and the imbalance changes with a spot's intensity and "
+            "its place on the slide. Normalisation estimates that bias from the genes themselves, assuming "
+            "that most have not changed, and subtracts it from M."
+        )
+        for page, some in enumerate(batches(min(len(expression.arrays), _MOST_ARRAYS), _ARRAYS_A_FIGURE), 1):
+            names = expression.arrays[some]
+            yield Picture(
+                f"ma-{page}",
+                "MA plots, before and after normalisation",
+                "Each dot is a spot: A is its mean log2 intensity and M its log ratio. Without bias the "
+                "cloud lies flat along M = 0, so a shifted or bent trend in the top row should be gone in "
+                "the bottom row."
+                + ("" if bias is None else " The dashed line is the bias that the simulator really added."),
+                plots.ma_figure(
+                    ratios.a[:, some],
+                    {stage: m[:, some] for stage, m in stages.items()},
+                    names,
+                    true_bias=None if bias is None else maps["true bias"][:, some],
+                ),
+            )
+            yield Picture(
+                f"mxy-{page}",
+                "MXY plots, before and after normalisation",
+                f"Each square is a spot in its place on the slide: {cy5} where M is above the array's "
+                f"median, {cy3} where it is below, grey where there is no value. Real changes are scattered "
+                "singly, so a tinted block or patch is bias.",
+                plots.mxy_figure(
+                    ratios.layout, {k: m[:, some] for k, m in maps.items()}, names, palette=self.palette
+                ),
+            )
+        if len(expression.arrays) > _MOST_ARRAYS:
+            yield f"Only the first {_MOST_ARRAYS} arrays are drawn."
+
+    def _contrasts(self, comparison: Comparison) -> Iterator[Section]:
+        for at, contrast in enumerate(comparison.contrasts[:_MOST_CONTRASTS], 1):
+            ranked = comparison.ranked(contrast)
+            if self.truth is not None and self.score is not None and self.score.calls:
+                ranked = ranked.assign(true_log2_fold=ranked["id"].map(self.truth.log2_folds(str(contrast))))
+            opening = (
+                f"A positive log2 fold change means more in {contrast.group} than in {contrast.baseline}."
+            )
+            closing = (
+                f"The file differential.tsv has every gene, for all {len(comparison.contrasts)} contrasts."
+            )
+            parts = [opening, *_evidence(ranked, at), Listing("Top genes", top_genes(ranked, _TOP_GENES))]
+            yield Section(str(contrast), parts + [closing] * (at == _MOST_CONTRASTS))
+
+
+def _evidence(ranked: pd.DataFrame, at: int) -> Parts:
+    if ranked["p"].isna().all():
+        return
+    yield (
+        "A gene's p-value is the chance of evidence at least this strong if the gene had not changed. "
+        "Among thousands of genes many small p-values arise by luck, so genes are called by q, the "
+        "adjusted p-value: with Benjamini and Hochberg's adjustment, about 5% of the genes with q < 0.05 "
+        "are expected to be false."
+    )
+    yield Picture(
+        f"volcano-{at}",
+        "Volcano plot",
+        "Further left or right is a larger change, and higher is stronger evidence; the dotted lines mark "
+        "twofold. The best candidates are in the top corners.",
+        plots.volcano_figure(ranked),
+    )
+    yield Picture(
+        f"p-values-{at}",
+        "Histogram of p-values",
+        "Unchanged genes spread evenly from 0 to 1, and changed genes pile up at the left. A slope or a hump "
+        "elsewhere warns of bias that is still in the data.",
+        plots.p_value_figure(ranked),
+    )
+    if "true_log2_fold" in ranked and ranked["true_log2_fold"].any():
+        yield Picture(
+            f"truth-{at}",
+            "Estimates against the truth",
+            "Left: a perfect estimate would lie on the line; dim genes fall short of it. Right: going down "
+            "the ranked list finds more of the changed genes (sensitivity) at the price of more false "
+            "calls.",
+            plots.truth_figure(ranked),
+        )
+
+
+def _scores(score: Score) -> Parts:
+    yield "The data are simulated, so each stage can be marked. The analysis itself never saw the truth."
+    yield from stage_scores(score)
+    if score.calls:
+        yield (
+            "The achieved false discovery rate (FDR) is the share of called genes that had not changed. "
+            "Sensitivity is the share of changed genes that were called; the last column counts only those "
+            "that changed twofold or more."
+        )
+    yield from (Listing(title, table) for title, table in call_scores(score).items())

@@ -1,0 +1,88 @@
+"""Results as short sentences and small tables of text, for both the terminal and the report."""
+
+import numpy as np
+import pandas as pd
+
+from teachchip.core.errors import counted
+from teachchip.core.methods import method_name
+from teachchip.differential.adjustment import USUAL_LEVEL
+from teachchip.pipeline import Analysis
+from teachchip.validate.scores import Score
+
+
+def number(value: float | None, form: str) -> str:
+    """
+    >>> number(0.0432, ".1%"), number(None, ".1%")
+    ('4.3%', '-')
+    """
+    return "-" if value is None or np.isnan(value) else format(value, form)
+
+
+def findings(analysis: Analysis) -> list[str]:
+    """A sentence for each stage that ran."""
+    expression, sentences = analysis.expression, []
+    arrays = counted(len(expression.arrays), "array")
+    if (spots := analysis.spots) is not None:
+        flagged = (spots.flags < 0)[~spots.layout.is_empty].mean()
+        options = analysis.settings.normalise
+        sentences.append(
+            f"{arrays} of {counted(len(spots.layout), 'spot')}; {flagged:.1%} of printed spots flagged."
+        )
+        sentences.append(
+            f"Background: {method_name(options.background)}. Normalisation: {method_name(options.method)}."
+        )
+    else:
+        sentences.append(f"{arrays} of {counted(len(expression.features), 'feature')}.")
+    if (comparison := analysis.comparison) is not None:
+        for contrast, rows in comparison.table.groupby("contrast", sort=False):
+            called = rows["log2_fold"][rows["q"] < USUAL_LEVEL]
+            outcome = f"{counted(len(called), 'gene')} at q < {USUAL_LEVEL} ({(called > 0).sum():,} up, {(called < 0).sum():,} down)"
+            sentences.append(f"{contrast}: {outcome if rows['p'].notna().any() else 'fold changes only'}.")
+    return sentences
+
+
+def top_genes(ranked: pd.DataFrame, count: int) -> pd.DataFrame:
+    """The first rows of a ranked contrast, ready to print."""
+    top = ranked.dropna(subset="log2_fold").head(count)
+    table = {"id": top["id"]} | ({"name": top["name"]} if (top["name"] != top["id"]).any() else {})
+    table["change"] = top["log2_fold"].map(
+        lambda fold: f"{2 ** min(abs(fold), 99):.1f}-fold {'up' if fold > 0 else 'down'}"
+    )
+    forms = {"log2_fold": "+.2f", "true_log2_fold": "+.2f", "p": ".2g", "q": ".2g"}
+    for column in (column for column in forms if column in top):
+        table[column.replace("_", " ")] = pd.Series(
+            [number(value, forms[column]) for value in top[column]], top.index
+        )
+    return pd.DataFrame(table)
+
+
+def stage_scores(score: Score) -> list[str]:
+    """A sentence for each stage before testing."""
+    sentences = []
+    if placement := score.placement:
+        sentences.append(
+            f"Spots placed: {placement.placed:.2%} of {placement.spots:,}, "
+            f"with a median error of {placement.median_error:.2f} pixel."
+        )
+    if error := score.ratio_error:
+        before = "" if error.before is None else f"{error.before:.3f} before normalisation, "
+        sentences.append(
+            f"RMS error of M: {before}{error.after:.3f} after{'' if before else ' normalisation'}."
+        )
+    return sentences
+
+
+def call_scores(score: Score) -> dict[str, pd.DataFrame]:
+    """A table for each contrast, under a title that names it."""
+    tables: dict[str, list[dict[str, str]]] = {}
+    for calls in score.calls:
+        row = {
+            "q below": f"{calls.level:g}",
+            "called": f"{calls.called:,}",
+            "false": f"{calls.false:,}",
+            "achieved FDR": number(calls.fdr, ".1%"),
+            "sensitivity": number(calls.sensitivity, ".1%"),
+            "if twofold": number(calls.sensitivity_twofold, ".1%"),
+        }
+        tables.setdefault(f"{calls.contrast}: {counted(calls.changed, 'gene')} truly changed", []).append(row)
+    return {title: pd.DataFrame(rows) for title, rows in tables.items()}

@@ -1,0 +1,129 @@
+"""The cells: how much of each transcript a group has, and how its samples vary."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from teachchip.core.errors import TeachchipError
+from teachchip.core.numerics import Floats, Integers, Labels, Mask
+
+from .scenario import Changes, Genes, Scenario
+from .streams import Streams
+
+# A measurable gene's range is centred near this log2 signal, and stays a safe way below saturation.
+_MEASURABLE_CENTRE, _MEASURABLE_TOP = 11.5, 14.0
+
+
+@dataclass(frozen=True, eq=False)
+class Biology:
+    """What is true of each gene."""
+
+    id: Labels
+    name: Labels
+    abundance: Floats
+    """Log2, in the baseline group; minus infinity for a silent gene."""
+    log2_folds: pd.DataFrame
+    """Genes × groups, relative to the baseline."""
+    sd: Floats
+    """Of log2 abundance, between the samples of a group."""
+    module: Integers
+    """From 1, or 0 for none. The genes of a module rise and fall together from sample to sample."""
+    module_sd: float
+
+    def sample(self, group: str, streams: Streams) -> Floats:
+        """Log2 abundance in one biological replicate."""
+        own = self.sd * streams.normal("gene variation", len(self.id))
+        shared = self.module_sd * np.append(0, streams.normal("module activity", self.module.max()))
+        return self.abundance + self.log2_folds[group].to_numpy() + own + shared[self.module]
+
+
+def make_biology(scenario: Scenario, streams: Streams) -> Biology:
+    """The genes that the scenario names come first; the others are invented."""
+    genes, count = scenario.genes, scenario.gene_count
+    named, names = _named_genes(scenario)
+    if len(named) > count:
+        raise TeachchipError(
+            f"The scenario names {len(named):,} genes but has room for {count:,}. Raise genes.count."
+        )
+    taken = {id_.casefold() for id_ in named.index}
+    invented = (f"sim{number:0{len(str(count))}d}" for number in range(1, count + len(named) + 1))
+    ids = [id_ for id_ in invented if id_ not in taken][: count - len(named)]
+
+    abundance = _skewed_abundance(genes, count, streams)
+    others = np.arange(len(named), count)
+    silent = streams("silent genes").permutation(others)[: round(genes.silent * len(others))]
+    abundance[silent] = -np.inf
+    free = np.isfinite(abundance) & (np.arange(count) >= len(named))
+
+    log2_folds = np.zeros((count, len(scenario.groups)))
+    log2_folds[: len(named)] = named
+    if isinstance(scenario.changes.genes, int):
+        for at, group in enumerate(scenario.groups[1:], 1):
+            log2_folds[:, at] += _random_changes(
+                scenario.changes, scenario.changes.genes, free, streams.of(group)
+            )
+    if genes.measurable:
+        abundance[: len(named)] = _measurable_abundance(log2_folds[: len(named)], streams)
+
+    members = _shuffled(np.isfinite(abundance), streams("modules"))[: genes.modules * genes.module_size]
+    module = np.zeros(count, int)
+    module[members] = 1 + np.arange(len(members)) // genes.module_size
+    return Biology(
+        id=np.array([*named.index, *ids], dtype=object),
+        name=np.array([*names, *ids], dtype=object),
+        abundance=abundance,
+        log2_folds=pd.DataFrame(log2_folds, columns=scenario.groups),
+        sd=genes.biological_sd * np.exp(genes.biological_sd_spread * streams.normal("gene variance", count)),
+        module=module,
+        module_sd=genes.module_sd,
+    )
+
+
+def _named_genes(scenario: Scenario) -> tuple[pd.DataFrame, list[str]]:
+    """Log2 folds by id and group, from the instructor's table and list, and the genes' names."""
+    table, listed, groups = scenario.genes.table, scenario.changes.genes, scenario.groups
+    ratios = dict(zip(table.ids, table.ratios, strict=True)) if table else {}
+    names = dict(zip(table.ids, table.names, strict=True)) if table else {}
+    for gene, fold in listed.items() if isinstance(listed, dict) else ():
+        ratios[gene] = [fold.get(group, 1.0) if isinstance(fold, dict) else fold for group in groups[1:]]
+    folds = pd.DataFrame(
+        [[1, *row] for row in ratios.values()], index=list(ratios), columns=groups, dtype=float
+    )
+    return np.log2(folds), [names.get(gene, gene) for gene in ratios]
+
+
+def _skewed_abundance(genes: Genes, count: int, streams: Streams) -> Floats:
+    """Skew-normal on the log scale: many scarce transcripts and a long tail of plentiful ones."""
+    lean = genes.abundance_skew / np.hypot(1, genes.abundance_skew)
+    tail, body = streams.normal("abundance", count, 2).T
+    draws = lean * np.abs(tail) + np.sqrt(1 - lean**2) * body
+    mean = lean * np.sqrt(2 / np.pi)
+    return genes.abundance + genes.abundance_sd * (draws - mean) / np.sqrt(1 - mean**2)
+
+
+def _measurable_abundance(log2_folds: Floats, streams: Streams) -> Floats:
+    highest, lowest = log2_folds.max(axis=1), log2_folds.min(axis=1)
+    centre = _MEASURABLE_CENTRE + streams("measurable genes").uniform(-1, 1, len(log2_folds))
+    return np.minimum(centre - (highest + lowest) / 2, _MEASURABLE_TOP - highest)
+
+
+def _random_changes(changes: Changes, count: int, free: Mask, streams: Streams) -> Floats:
+    """Exactly `count` changes, small ones more often than large."""
+    if count > free.sum():
+        raise TeachchipError(
+            f"changes.genes is {count:,}, but only {free.sum():,} expressed genes are free to change. "
+            "Lower it, or raise genes.count."
+        )
+    low, high = np.log2([changes.min_fold, changes.max_fold])
+    size = low + (high - low) * (1 - np.sqrt(streams("fold sizes").random(len(free))))
+    chosen = _shuffled(free, streams("changed genes"))[:count]
+    log2_folds = np.zeros(len(free))
+    log2_folds[chosen] = np.where(np.arange(count) < round(changes.up * count), 1, -1) * size[chosen]
+    return log2_folds
+
+
+def _shuffled(eligible: Mask, rng: np.random.Generator) -> Integers:
+    """The eligible genes in a random order that does not depend on which others are eligible."""
+    order = rng.permutation(len(eligible))
+    return order[eligible[order]]

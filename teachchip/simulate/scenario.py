@@ -1,0 +1,189 @@
+"""What a scenario can say. `docs/scenarios.md` explains each setting and its default."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Discriminator, Field, StringConstraints, Tag, model_validator
+
+from teachchip.core.errors import did_you_mean
+from teachchip.core.settings import Section
+
+MOST_GENES = 500_000
+MOST_ARRAYS = 1_000
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Log2Size = Annotated[float, Field(ge=0, le=10)]
+Counts = Annotated[float, Field(ge=0, le=65_535)]
+Fold = Annotated[float, Field(ge=1e-6, le=1e6)]
+Side = Annotated[int, Field(ge=1, le=1_000)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+_number_or_table = Discriminator(lambda value: "<table>" if isinstance(value, dict) else "<number>")
+FoldByGroup = Annotated[
+    Annotated[Fold, Tag("<number>")] | Annotated[dict[str, Fold], Tag("<table>")], _number_or_table
+]
+CountOrNames = Annotated[
+    Annotated[int, Field(ge=0), Tag("<number>")] | Annotated[dict[Label, FoldByGroup], Tag("<table>")],
+    _number_or_table,
+]
+
+
+class OwnGenes(Section):
+    """An instructor's table, as ratios to a reference."""
+
+    conditions: list[Label]
+    ids: list[Label]
+    names: list[str]
+    ratios: list[list[Fold]]
+
+    @model_validator(mode="after")
+    def _is_rectangular(self) -> Self:
+        same_length = len(self.ids) == len(self.names) == len(self.ratios) == len(set(self.ids))
+        if not same_length or {len(row) for row in self.ratios} != {len(self.conditions)}:
+            raise ValueError("Give each gene an id of its own, a name, and a ratio for every condition.")
+        return self
+
+
+class Genes(Section):
+    count: Annotated[int, Field(ge=1, le=MOST_GENES)] | None = None
+    table: OwnGenes | None = None
+    measurable: bool = True
+    abundance: float = Field(9.8, ge=0, le=20)
+    abundance_sd: Log2Size = 1.8
+    abundance_skew: float = Field(3.0, ge=-50, le=50)
+    silent: Share = 0.1
+    biological_sd: Log2Size = 0.15
+    biological_sd_spread: float = Field(0.4, ge=0, le=2)
+    modules: int = Field(20, ge=0)
+    module_size: int = Field(25, ge=1)
+    module_sd: Log2Size = 0.15
+
+
+class Changes(Section):
+    genes: CountOrNames = 0
+    min_fold: Fold = Field(1.5, gt=1)
+    max_fold: Fold = Field(10.0, gt=1)
+    up: Share = 0.5
+
+    @model_validator(mode="after")
+    def _folds_in_order(self) -> Self:
+        if self.min_fold > self.max_fold:
+            raise ValueError(
+                f"min_fold ({self.min_fold:g}) is above max_fold ({self.max_fold:g}). Change one."
+            )
+        return self
+
+
+class Pair(Section):
+    cy3: str
+    cy5: str
+
+
+class Design(Section):
+    groups: list[Label] = Field(["control", "treated"], min_length=2)
+    replicates: int = Field(3, ge=1, le=MOST_ARRAYS)
+    dye_swap: Literal["none", "alternate", "both"] = "none"
+    arrays: list[Pair] | None = Field(None, min_length=1)
+
+    @model_validator(mode="after")
+    def _groups_differ(self) -> Self:
+        if len({group.casefold() for group in self.groups}) < len(self.groups):
+            raise ValueError("Two groups have the same name. Give each its own.")
+        if " vs " in self.groups[0]:
+            raise ValueError(
+                "The baseline's name holds ' vs ', which separates the groups of a contrast. Rename it."
+            )
+        return self
+
+
+class Slide(Section):
+    blocks: tuple[Side, Side] | None = None
+    spots: tuple[Side, Side] | None = None
+    copies: int = Field(1, ge=1, le=16)
+    pitch: float = Field(180.0, gt=0, le=10_000)
+    diameter: float = Field(110.0, gt=0)
+    rotation_sd: float = Field(0.15, ge=0, le=3)
+    block_sd: float = Field(15.0, ge=0)
+    position_sd: float = Field(7.0, ge=0)
+    size_sd: float = Field(0.1, ge=0, le=0.5)
+    shape_sd: float = Field(0.04, ge=0, le=0.2)
+
+    @model_validator(mode="after")
+    def _spots_fit(self) -> Self:
+        for name in ("diameter", "block_sd", "position_sd"):
+            if getattr(self, name) > self.pitch:
+                raise ValueError(
+                    f"{name} is more than the pitch of {self.pitch:g} micrometres. Make it smaller."
+                )
+        return self
+
+
+class Bias(Section):
+    dye_offset: float = Field(-0.25, ge=-10, le=10)
+    array_sd: Log2Size = 0.15
+    intensity: float = Field(0.6, ge=-5, le=5)
+    print_tip_sd: Log2Size = 0.15
+    spatial_sd: Log2Size = 0.15
+    spatial_range: float = Field(2_000.0, ge=100)
+
+
+class Noise(Section):
+    deposit: Log2Size = 0.3
+    multiplicative: Log2Size = 0.1
+    non_specific: Counts = 35.0
+    texture: Share = 0.15
+    additive: Counts = 25.0
+    background_variation: Log2Size = 0.2
+
+
+class Scanner(Section):
+    gain: float = Field(1.0, gt=0, le=1_000)
+    red_background: Counts = 90.0
+    green_background: Counts = 120.0
+    pixel_size: float = Field(10.0, ge=1, le=100)
+
+
+class Scenario(Section):
+    """Everything about an experiment but the seed."""
+
+    description: str = ""
+    ideal: bool = False
+    genes: Genes = Field(default_factory=Genes)
+    changes: Changes = Field(default_factory=Changes)
+    design: Design = Field(default_factory=Design)
+    slide: Slide = Field(default_factory=Slide)
+    bias: Bias = Field(default_factory=Bias)
+    noise: Noise = Field(default_factory=Noise)
+    scanner: Scanner = Field(default_factory=Scanner)
+
+    @property
+    def groups(self) -> list[str]:
+        """The baseline, then the others."""
+        return ["reference", *self.genes.table.conditions] if self.genes.table else self.design.groups
+
+    @property
+    def gene_count(self) -> int:
+        return self.genes.count or (len(self.genes.table.ids) if self.genes.table else 2_000)
+
+    @model_validator(mode="after")
+    def _names_known_groups(self) -> Self:
+        if "reference" in map(str.casefold, self.groups[1:]) and self.genes.table:
+            raise ValueError("The table's ratios are to a group called 'reference'. Rename that column.")
+        for gene, folds in self.changes.genes.items() if isinstance(self.changes.genes, dict) else ():
+            for group in folds if isinstance(folds, dict) else ():
+                if group not in self.groups[1:]:
+                    raise ValueError(
+                        f"{gene} cannot change in '{group}'. {did_you_mean(group, self.groups[1:])}"
+                    )
+        return self
+
+    def in_effect(self) -> "Scenario":
+        """The scenario with `ideal` applied: no biological variation, no bias and no noise."""
+        if not self.ideal:
+            return self
+        return self.model_copy(
+            update={
+                "genes": self.genes.model_copy(update={"biological_sd": 0, "module_sd": 0}),
+                "bias": Bias(dye_offset=0, array_sd=0, intensity=0, print_tip_sd=0, spatial_sd=0),
+                "noise": Noise(**dict.fromkeys(Noise.model_fields, 0)),
+            }
+        )

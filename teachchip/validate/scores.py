@@ -1,0 +1,150 @@
+"""How near each stage came to the truth."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from teachchip.core.errors import TeachchipError, listing
+from teachchip.core.expression import Expression
+from teachchip.core.layout import EMPTY
+from teachchip.core.numerics import Floats, root_mean_square
+from teachchip.core.spots import Spots
+from teachchip.differential.adjustment import USUAL_LEVEL
+from teachchip.pipeline import Analysis
+from teachchip.simulate.truth import Truth
+
+LEVELS = (0.01, USUAL_LEVEL, 0.1)
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Gridding, over all printed spots. A spot is placed if its measured centre lies inside it."""
+
+    spots: int
+    placed: float
+    median_error: float
+    """Pixels."""
+
+
+@dataclass(frozen=True)
+class RatioError:
+    """The root mean square error of M, over the spots of expressed genes that were given weight."""
+
+    spots: int
+    before: float | None
+    after: float
+
+
+@dataclass(frozen=True)
+class Calls:
+    """The genes with q below a level, against those that truly changed."""
+
+    contrast: str
+    level: float
+    changed: int
+    called: int
+    false: int
+    fdr: float
+    """The share of calls that are false; 0 if there are none."""
+    sensitivity: float | None
+    sensitivity_twofold: float | None
+    """Among the genes that changed twofold or more."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """A stage that the results do not include is None, or empty."""
+
+    placement: Placement | None = None
+    ratio_error: RatioError | None = None
+    calls: list[Calls] = field(default_factory=list)
+
+    def calls_at(self, level: float = USUAL_LEVEL) -> list[Calls]:
+        """The calls of each contrast at one level."""
+        return [calls for calls in self.calls if calls.level == level]
+
+
+def score_placement(spots: Spots, truth: Truth) -> Placement:
+    features = pd.Series(spots.layout.address)
+    x, y, diameter = (
+        truth.of_spots(key, features, spots.arrays).to_numpy() for key in ("x", "y", "diameter")
+    )
+    error = np.hypot(spots.measures["x"] - x, spots.measures["y"] - y)
+    printed = (truth.of_spots("id", features, spots.arrays) != EMPTY).to_numpy() & np.isfinite(error)
+    total = int((truth.spots["id"] != EMPTY)[truth.spots["array"].isin(spots.arrays)].sum())
+    _require_overlap(printed.any(), "spots")
+    return Placement(
+        total, float((error < diameter / 2)[printed].sum() / total), float(np.median(error[printed]))
+    )
+
+
+def true_ratios(expression: Expression, truth: Truth) -> Floats:
+    """The true M of each value, matched by spot address or, failing that, by gene id."""
+    features, arrays = expression.features, list(expression.arrays)
+    if features["feature"].isin(truth.spots["feature"]).any():
+        return truth.of_spots("log2_ratio", features["feature"], expression.arrays).to_numpy()
+    by_gene = truth.spots.groupby(["id", "array"])["log2_ratio"].first().unstack()
+    return by_gene.reindex(index=features["id"], columns=arrays).to_numpy(float)
+
+
+def score_ratios(expression: Expression, truth: Truth, *, before: Floats | None = None) -> RatioError:
+    """`before` is M before normalisation, in the shape of the expression's values."""
+    true = true_ratios(expression, truth)
+    _require_overlap(np.isfinite(true).any(), "features and arrays")
+    used = np.isfinite(expression.values - true) & (
+        True if expression.weights is None else expression.weights > 0
+    )
+    raw = None if before is None else root_mean_square((before - true)[used])
+    return RatioError(int(used.sum()), raw, root_mean_square((expression.values - true)[used]))
+
+
+def beside_truth(table: pd.DataFrame, truth: Truth, contrast: str) -> pd.DataFrame:
+    """Every true gene, with its `true_log2_fold` and the lowest `q` that the table gives it."""
+    true = truth.log2_folds(contrast)
+    q = table.groupby("id")["q"].min()
+    _require_overlap(q.index.isin(true.index).any(), "gene ids")
+    genes = pd.DataFrame({"true_log2_fold": true, "q": q.reindex(true.index)})
+    # A call on something that is no gene, such as an empty spot, is false.
+    strangers = table[~table["id"].isin(true.index)].set_index("id")[["q"]].assign(true_log2_fold=0.0)
+    return pd.concat([genes, strangers])
+
+
+def score_calls(table: pd.DataFrame, truth: Truth) -> list[Calls]:
+    """Score a table with the columns `id` and `q` and, if there is more than one, `contrast`."""
+    if "contrast" not in table:
+        stated = truth.differential["contrast"].unique()
+        if len(stated) > 1:
+            raise TeachchipError(
+                f"The results need a column 'contrast', with values such as {listing(stated)}."
+            )
+        table = table.assign(contrast=stated[0])
+    scores = []
+    for contrast, rows in table.groupby("contrast", sort=False):
+        genes = beside_truth(rows, truth, contrast)
+        size = genes["true_log2_fold"].abs().to_numpy()
+        changed, twofold = size > 1e-6, size > 1 - 1e-6
+        for level in LEVELS:
+            called = genes["q"].to_numpy() < level
+            false = int((called & ~changed).sum())
+            found = [float(called[wanted].mean()) if wanted.any() else None for wanted in (changed, twofold)]
+            counts = int(changed.sum()), int(called.sum()), false
+            scores.append(Calls(contrast, level, *counts, false / max(counts[1], 1), *found))
+    return scores
+
+
+def score_analysis(analysis: Analysis, truth: Truth, *, from_scans: bool = False) -> Score:
+    """Every stage that ran. Spots are placed by the engine only if it started `from_scans`."""
+    spots, ratios, comparison = analysis.spots, analysis.ratios, analysis.comparison
+    return Score(
+        score_placement(spots, truth) if from_scans and spots is not None else None,
+        score_ratios(analysis.expression, truth, before=None if ratios is None else ratios.m),
+        [] if comparison is None else score_calls(comparison.table, truth),
+    )
+
+
+def _require_overlap(shared: bool | np.bool_, what: str) -> None:
+    if not shared:
+        raise TeachchipError(
+            f"The results and the truth have no {what} in common. Give the experiment they came from."
+        )

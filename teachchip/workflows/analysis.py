@@ -1,0 +1,179 @@
+"""`teachchip analyse`, and its stages `normalise` and `differential`."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from teachchip import pipeline
+from teachchip.core.errors import FileError
+from teachchip.core.methods import choose
+from teachchip.core.parallel import Progress
+from teachchip.core.settings import Overrides
+from teachchip.formats.matrix import Scale
+from teachchip.formats.tsv import write_table
+from teachchip.pipeline import Analysis, Settings
+from teachchip.plots.palettes import PALETTES
+
+from .inputs import Source, find_source
+from .loading import load_expression, load_spots
+from .output import Draft, output_folder
+from .results import DIFFERENTIAL, SHEET, TARGETS, spot_files, write_expression, write_samples, write_spots
+from .survey import RUN_RECORD
+
+Location = str | PathLike[str]
+
+
+def analyse(
+    source: Location,
+    output: Location,
+    *,
+    samples: Location | None = None,
+    layout: Location | None = None,
+    compare: Sequence[tuple[str, str]] = (),
+    scale: Scale | None = None,
+    overrides: Overrides | None = None,
+    palette: str = "red-green",
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Analysis:
+    """Run every stage that the input allows, and write a results folder with its report."""
+    from .reporting import write_report  # only a report needs Matplotlib
+
+    found, colours = _find(source, samples, layout), choose(PALETTES, palette, "palette")
+    settings = Settings.checked({"normalise": found.record.get("normalise", {})}, overrides)
+    pipeline.check_comparisons(found.samples, compare)
+    with output_folder(Path(output), RUN_RECORD, force=force) as draft:
+        analysis = _first_stages(found, settings, scale, progress, from_spots=bool(found.arrays))
+        analysis = pipeline.compare_if_possible(analysis, compare)
+        _write(draft, found, analysis)
+        write_report(
+            draft.path, found, analysis, colours, simulated=draft.record["simulated"], progress=progress
+        )
+    return analysis
+
+
+def normalise(
+    source: Location,
+    output: Location,
+    *,
+    method: pipeline.Method | None = None,
+    samples: Location | None = None,
+    layout: Location | None = None,
+    overrides: Overrides | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Analysis:
+    """From scans or spot tables to `expression.tsv`."""
+    found = _find(source, samples, layout)
+    settings = Settings.for_stage("normalise", overrides, method=method)
+    if not found.arrays:
+        raise FileError(
+            source,
+            "holds ratios or expression values, without the two channels that normalisation needs. "
+            "Give the scans or spot tables, or go straight on to `teachchip differential`.",
+        )
+    with output_folder(Path(output), RUN_RECORD, force=force) as draft:
+        analysis = _first_stages(found, settings, None, progress, from_spots=True)
+        _write(draft, found, analysis)
+    return analysis
+
+
+def differential(
+    source: Location,
+    output: Location,
+    *,
+    samples: Location | None = None,
+    compare: Sequence[tuple[str, str]] = (),
+    method: pipeline.Method | None = None,
+    adjust: pipeline.Method | None = None,
+    scale: Scale | None = None,
+    overrides: Overrides | None = None,
+    force: bool = False,
+    progress: Progress | None = None,
+) -> Analysis:
+    """To `differential.tsv`. Given its own input as the output, it adds to that results folder."""
+    found = _find(source, samples, None)
+    settings = Settings.for_stage("differential", overrides, method=method, adjust=adjust)
+    pipeline.check_comparisons(found.samples, compare)
+    adding = bool(found.record) and found.path.resolve() == Path(output).resolve()
+    outdated = (DIFFERENTIAL, "report.html", "figures/", *((TARGETS, SHEET) if samples else ()))
+    with output_folder(
+        Path(output), RUN_RECORD, force=force, keep=lambda name: adding and not name.startswith(outdated)
+    ) as draft:
+        analysis = _first_stages(found, settings, scale, progress, from_spots=found.table is None)
+        analysis = pipeline.differential_stage(analysis, compare)
+        if not adding:
+            _write_data(draft.path, found, analysis)
+        elif samples:
+            _write_samples(draft.path, found, analysis)
+        _write_outcome(draft, found, analysis)
+    return analysis
+
+
+def _find(source: Location, samples: Location | None, layout: Location | None) -> Source:
+    return find_source(
+        Path(source), samples=Path(samples) if samples else None, layout=Path(layout) if layout else None
+    )
+
+
+def _first_stages(
+    found: Source, settings: Settings, scale: Scale | None, progress: Progress | None, *, from_spots: bool
+) -> Analysis:
+    """As far as the expression table."""
+    if from_spots:
+        analysis = pipeline.normalise_stage(load_spots(found, settings, progress), found.samples, settings)
+        return replace(analysis, notes=(*found.notes, *analysis.notes))
+    expression, notes = load_expression(found, scale)
+    return Analysis(settings, expression, notes=tuple(notes if found.arrays else (*found.notes, *notes)))
+
+
+def _write(draft: Draft, found: Source, analysis: Analysis) -> None:
+    _write_data(draft.path, found, analysis)
+    _write_outcome(draft, found, analysis)
+
+
+def _write_data(folder: Path, found: Source, analysis: Analysis) -> None:
+    if analysis.spots is not None and analysis.ratios is not None:
+        write_spots(folder, analysis.spots, analysis.ratios.m)
+    elif found.record and (found.path / "spots").is_dir():
+        shutil.copytree(found.path / "spots", folder / "spots")
+    write_expression(folder, analysis.expression)
+    _write_samples(folder, found, analysis)
+
+
+def _write_samples(folder: Path, found: Source, analysis: Analysis) -> None:
+    if (samples := analysis.expression.samples) is not None:
+        kept = [f"spots/{files[0].name}" for files in found.arrays.values()]
+        write_samples(folder, samples, kept if analysis.spots is None else spot_files(samples.arrays))
+
+
+def _write_outcome(draft: Draft, found: Source, analysis: Analysis) -> None:
+    """The table of genes, and the record of every stage behind it, in this run or an earlier one."""
+    used: dict[str, Any] = analysis.settings.model_dump(exclude_none=True)
+    record = {
+        key: found.record[key]
+        for key in ("simulated", "inputs", "quantify", "normalise")
+        if key in found.record
+    }
+    record.setdefault("simulated", analysis.spots is not None and analysis.spots.simulated)
+    data = (
+        [found.table]
+        if analysis.spots is None
+        else [path for files in found.arrays.values() for path in files]
+    )
+    record["inputs"] = list(
+        dict.fromkeys([*record.get("inputs", []), *(str(p.resolve()) for p in (*data, found.layout) if p)])
+    )
+    if analysis.spots is not None:
+        record |= {stage: used[stage] for stage in ["quantify"] * found.has_scans + ["normalise"]}
+    if (comparison := analysis.comparison) is not None:
+        write_table(draft.path / DIFFERENTIAL, comparison.table)
+        record["differential"] = {
+            **used["differential"],
+            "compare": comparison.contrasts,
+            **comparison.details,
+        }
+    draft.record.update(record, notes=analysis.notes)

@@ -1,0 +1,159 @@
+"""What INPUT holds: an experiment folder, a results folder, a folder of scanner files, or one table."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from teachchip.core.errors import FileError, TeachchipError, counted, did_you_mean, listing
+from teachchip.core.samples import Samples
+from teachchip.formats.names import IMAGE_SUFFIXES, array_name
+from teachchip.formats.record import read_record
+from teachchip.formats.targets import read_sample_sheet, read_targets
+
+from .survey import RUN_RECORD, Kind, kind_of, survey, the_only
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The files of an input. None of the data has been read yet."""
+
+    path: Path
+    samples: Samples | None = None
+    arrays: dict[str, list[Path]] = field(default_factory=dict)
+    """Each array's spot table, or its images."""
+    table: Path | None = None
+    layout: Path | None = None
+    layout_was_chosen: bool = False
+    record: dict[str, Any] = field(default_factory=dict)
+    """The `run.toml` of a results folder."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def has_scans(self) -> bool:
+        return any(map(is_image, (files[0] for files in self.arrays.values())))
+
+
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() in IMAGE_SUFFIXES
+
+
+def find_source(path: Path, *, samples: Path | None = None, layout: Path | None = None) -> Source:
+    """`samples` is a targets file or a sample sheet; it takes the place of the folder's own."""
+    for given in filter(None, (path, samples, layout)):
+        if not given.exists():
+            raise FileError(given, "there is no such file or folder. Check its name.")
+    if path.name == "expression.tsv" and (path.parent / RUN_RECORD).exists():
+        path = path.parent
+    found: dict[Kind, list[Path]] = (
+        survey(path) if path.is_dir() else defaultdict(list, {kind_of(path): [path]})
+    )
+    record = read_record(path / RUN_RECORD) if (path / RUN_RECORD).is_file() else {}
+    has_raw_data = bool(found["image"] or found["spots"])
+    table = path / "expression.tsv" if record or not has_raw_data else None
+    if path.is_file() and not has_raw_data:
+        if not found["other"]:
+            raise FileError(path, "describes an experiment but holds no data. Give its folder as the input.")
+        table = path
+    if table and not table.exists():
+        raise FileError(
+            path, "holds no TIFF scans, GenePix or Spot files, or expression.tsv. Check the folder."
+        )
+
+    if samples:
+        if (kind := kind_of(samples)) not in ("targets", "sheet"):
+            raise FileError(
+                samples,
+                "is neither a targets file (headings FileName, Cy3, Cy5) nor a sample sheet (headings "
+                "sample, group). Check its header, and save it as tab-separated text or CSV.",
+            )
+        found[kind] = [samples]
+    targets_path = the_only(found, "targets", "--samples")
+    described, notes = _describe(targets_path, the_only(found, "sheet", "--samples"), samples)
+    if described and has_raw_data and not described.two_colour:
+        raise FileError(
+            samples or path, "does not say which sample has which dye. Give a targets file with Cy3 and Cy5."
+        )
+    arrays, unlisted = _array_files(path, found, described, targets_path) if has_raw_data else ({}, [])
+    if unlisted:
+        notes.append(f"Left out, as the targets file does not list them: {listing(unlisted)}.")
+    chosen = layout or (the_only(found, "layout", "--layout") if has_raw_data else None)
+    return Source(path, described, arrays, table, chosen, layout is not None, record, tuple(notes))
+
+
+def _describe(
+    targets_path: Path | None, sheet_path: Path | None, chosen: Path | None
+) -> tuple[Samples | None, list[str]]:
+    sheet = read_sample_sheet(sheet_path) if sheet_path else None
+    if targets_path is None:  # a column of the table for each sample
+        return None if sheet is None else Samples(
+            sheet[["sample"] * 2].set_axis(["Name", "Target"], axis=1), sheet
+        ), []
+    samples = Samples(read_targets(targets_path))
+    if sheet is None or sheet_path is None:
+        return samples, []
+    if sheet_path != chosen and not sheet["sample"].isin(samples.groups).any():
+        return samples, [
+            f"{sheet_path.name} was not used, as it lists none of the samples in {targets_path.name}."
+        ]
+    try:
+        return replace(samples, sheet=sheet), []
+    except TeachchipError as error:
+        raise FileError(sheet_path, str(error)) from None
+
+
+def _array_files(
+    folder: Path, found: dict[Kind, list[Path]], samples: Samples | None, targets_path: Path | None
+) -> tuple[dict[str, list[Path]], list[str]]:
+    """The files of each array, and the arrays in the folder that the targets leave out."""
+    groups: dict[tuple[Path, str, bool], list[Path]] = defaultdict(list)
+    for path in found["spots"] + found["image"]:
+        groups[path.parent, array_name(path).casefold(), is_image(path)].append(path)
+    candidates = sorted(groups.values(), key=lambda files: (is_image(files[0]), len(files[0].parts)))
+
+    if samples is None or targets_path is None:
+        first = candidates[0][0]
+        alike = [
+            files
+            for files in candidates
+            if (files[0].parent, is_image(files[0])) == (first.parent, is_image(first))
+        ]
+        return {array_name(files[0]): files for files in alike}, []
+    arrays = {
+        row["Name"]: _files_for(row, candidates, folder, targets_path)
+        for _, row in samples.targets.iterrows()
+    }
+    if len({files[0] for files in arrays.values()}) < len(arrays):
+        raise FileError(
+            targets_path, f"its {counted(len(arrays), 'row')} name some array's file twice. List each once."
+        )
+    used = {array_name(files[0]) for files in arrays.values()}
+    return arrays, sorted({array_name(files[0]) for files in candidates} - used)
+
+
+def _files_for(row: pd.Series, candidates: list[list[Path]], folder: Path, targets_path: Path) -> list[Path]:
+    """The file that a row of the targets names, allowing another folder, letter case or ending."""
+    stated = row["FileName"].replace("\\", "/")
+    if pair := [
+        folder / row[h] for h in row.index if h.casefold() == "filenamecy3" and (folder / row[h]).is_file()
+    ]:
+        return [folder / stated, *pair]
+    for files in candidates:
+        if folder / stated in files:
+            return files if is_image(files[0]) else [folder / stated]
+    if (folder / stated).is_file():
+        return [folder / stated]
+    for name in (array_name(stated), row["Name"]):
+        matches = [files for files in candidates if array_name(files[0]).casefold() == name.casefold()]
+        matches = [files for files in matches if is_image(files[0]) == is_image(Path(stated))] or matches
+        if len(matches) == 1 and (is_image(matches[0][0]) or len(matches[0]) == 1):
+            return matches[0]
+        if matches:
+            choices = listing(path.relative_to(folder) for files in matches for path in files)
+            raise FileError(
+                targets_path, f"'{stated}' could be any of {choices}. Give its full name.", line=row.name
+            )
+    hint = did_you_mean(stated, [files[0].name for files in candidates])
+    raise FileError(targets_path, f"there is no file '{stated}' in {folder}. {hint}", line=row.name)

@@ -1,0 +1,39 @@
+"""Gathering what the report shows. The truth joins here, after the analysis is over."""
+
+from pathlib import Path
+
+from teachchip.core.errors import TeachchipError
+from teachchip.core.parallel import Progress
+from teachchip.pipeline import Analysis
+from teachchip.plots.palettes import Palette
+from teachchip.report.sections import Report
+from teachchip.simulate.truth import Truth, read_truth
+from teachchip.validate.scores import Score, score_analysis
+
+from .inputs import Source
+from .loading import load_scan
+
+
+def write_report(
+    folder: Path,
+    source: Source,
+    analysis: Analysis,
+    palette: Palette,
+    *,
+    simulated: bool,
+    progress: Progress | None,
+) -> None:
+    scan = load_scan(source, analysis.expression.arrays[0]) if source.has_scans else None
+    truth, score = _marked(source, analysis)
+    title = source.path.resolve().name
+    Report(title, analysis, palette, simulated or truth is not None, scan, truth, score).write(
+        folder, progress=progress
+    )
+
+
+def _marked(source: Source, analysis: Analysis) -> tuple[Truth | None, Score | None]:
+    try:
+        truth = read_truth(source.path / "truth")
+        return truth, score_analysis(analysis, truth, from_scans=source.has_scans)
+    except TeachchipError:  # there is no truth, or the arrays or groups have been renamed since
+        return None, None

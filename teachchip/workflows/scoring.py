@@ -1,0 +1,71 @@
+"""`teachchip score`."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from teachchip.core.errors import FileError
+from teachchip.formats.gene_list import read_differential
+from teachchip.formats.record import read_record
+from teachchip.normalise.background import BACKGROUND_METHODS
+from teachchip.normalise.ratios import log_ratios
+from teachchip.pipeline import Settings
+from teachchip.simulate.truth import Truth, read_truth
+from teachchip.validate.scores import Score, score_calls, score_placement, score_ratios
+
+from .inputs import find_source
+from .loading import load_expression, load_spots
+from .results import DIFFERENTIAL, EXPRESSION
+from .survey import EXPERIMENT_RECORD
+
+
+def score(results: str | PathLike[str], *, truth: str | PathLike[str]) -> Score:
+    """Mark a results folder, ours or anyone's, or one table of genes, against an experiment's truth."""
+    results, experiment = Path(results), Path(truth)
+    experiment = (
+        experiment.parent
+        if experiment.name == "truth" and not (experiment / "truth").is_dir()
+        else experiment
+    )
+    if not (experiment / "truth").is_dir():
+        raise FileError(
+            experiment, "has no truth/ folder. Give --truth a folder that `teachchip simulate` made."
+        )
+    if (experiment / EXPERIMENT_RECORD).exists():
+        read_record(experiment / EXPERIMENT_RECORD)  # refuses a later format
+    known = read_truth(experiment / "truth")
+    if not results.is_dir():
+        return Score(calls=score_calls(read_differential(results), known))
+    if not any((results / name).exists() for name in (DIFFERENTIAL, EXPRESSION)):
+        raise FileError(
+            results,
+            f"holds neither {DIFFERENTIAL} nor {EXPRESSION}. Give a results folder or a table of genes.",
+        )
+    calls = (
+        score_calls(read_differential(results / DIFFERENTIAL), known)
+        if (results / DIFFERENTIAL).exists()
+        else []
+    )
+    earlier = _earlier_stages(results, known, from_scans=(experiment / "scans").is_dir())
+    return Score(earlier.placement, earlier.ratio_error, calls)
+
+
+def _earlier_stages(results: Path, truth: Truth, *, from_scans: bool) -> Score:
+    if not (results / EXPRESSION).exists():
+        return Score()
+    source = find_source(results)
+    expression, _ = load_expression(replace(source, table=results / EXPRESSION), "log2")
+    if not source.arrays or source.has_scans:
+        return Score(ratio_error=score_ratios(expression, truth))
+    spots = load_spots(source, Settings())
+    background = source.record.get("normalise", {}).get("background")
+    m = log_ratios(spots, background=background if background in BACKGROUND_METHODS else "floor").m
+    before = pd.DataFrame(m, spots.layout.address, spots.arrays).reindex(
+        expression.features["feature"], columns=expression.arrays
+    )
+    return Score(
+        score_placement(spots, truth) if from_scans and "x" in spots.measures else None,
+        score_ratios(expression, truth, before=before.to_numpy() if before.notna().any(axis=None) else None),
+    )

@@ -1,0 +1,74 @@
+"""Telling what the files in a folder are, whatever they are called."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import Literal
+
+from teachchip.core.errors import FileError, listing
+from teachchip.formats.gal import is_gal_header
+from teachchip.formats.names import IMAGE_SUFFIXES
+from teachchip.formats.spot_table import is_spot_header
+from teachchip.formats.table import Table
+from teachchip.formats.targets import is_sheet_header, is_targets_header
+from teachchip.formats.text import read_text
+
+Kind = Literal["image", "spots", "layout", "targets", "sheet", "other"]
+
+RUN_RECORD, EXPERIMENT_RECORD = "run.toml", "experiment.toml"
+
+_BY_SUFFIX: dict[str, Kind] = {".gpr": "spots", ".spot": "spots", ".gal": "layout"}
+_BY_SUFFIX |= dict.fromkeys(IMAGE_SUFFIXES, "image")
+_BY_SUFFIX |= dict.fromkeys([".toml", ".html", ".png", ".jpg", ".pdf", ".md", ".r", ".py", ".bak"], "other")
+_BY_HEADER = {
+    "spots": is_spot_header,
+    "layout": is_gal_header,
+    "targets": is_targets_header,
+    "sheet": is_sheet_header,
+}
+_USUAL_NAMES = {"targets": "targets", "sheet": "samples", "layout": "layout"}
+
+
+def kind_of(path: Path) -> Kind:
+    if kind := _BY_SUFFIX.get(Path(path.name.lower().removesuffix(".gz")).suffix):
+        return kind
+    try:
+        opening = read_text(path, first=8_192)
+    except FileError:
+        return "other"
+    return next((kind for kind, test in _BY_HEADER.items() if Table.find(path, opening, test)), "other")  # type: ignore[misc]
+
+
+def survey(folder: Path) -> dict[Kind, list[Path]]:
+    """The files of a folder by kind, in natural order, with the images and spot tables one level down."""
+    found: dict[Kind, list[Path]] = defaultdict(list)
+    entries = _entries(folder)
+    for path in filter(Path.is_file, entries):
+        found[kind_of(path)].append(path)
+    for below in filter(Path.is_dir, entries):
+        if below.name != "truth" and not any(
+            (below / name).exists() for name in (RUN_RECORD, EXPERIMENT_RECORD)
+        ):
+            for path in filter(Path.is_file, _entries(below)):
+                if (kind := kind_of(path)) in ("image", "spots"):
+                    found[kind].append(path)
+    return found
+
+
+def the_only(found: dict[Kind, list[Path]], kind: Kind, option: str) -> Path | None:
+    """The one file of a kind or, among several, the one with the usual name."""
+    paths = found[kind]
+    usual = [path for path in paths if path.stem.casefold() == _USUAL_NAMES[kind]]
+    if len(paths) > 1 and len(usual) != 1:
+        names = listing(path.name for path in paths)
+        raise FileError(paths[0].parent, f"has more than one {kind} file: {names}. Choose one with {option}.")
+    return next(iter(usual or paths), None)
+
+
+def _entries(folder: Path) -> list[Path]:
+    def natural(path: Path) -> str:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(12), path.name.casefold())
+
+    return sorted(
+        (path for path in folder.glob("*") if path.name[0] not in ".~" and path.name[-1] != "~"), key=natural
+    )
