@@ -48,7 +48,7 @@ class NormaliseSettings(Section):
         "floor"
     )
     method: Annotated[Method, _one_of(lambda: normalise.METHODS, "normalisation"), _BY_NAME] | None = None
-    span: float = Field(0.3, ge=0.05, le=1)
+    span: float = Field(default=0.3, ge=0.05, le=1)
     use_flags: bool = True
 
 
@@ -85,6 +85,7 @@ class Analysis:
     comparison: "differential.Comparison | None" = None
     notes: tuple[str, ...] = ()
     """What the user should know to read the results rightly."""
+    simulated: bool = False
 
 
 def quantify_scans(
@@ -122,13 +123,21 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
                 "The ratios were not normalised: among so few spots, bias cannot be told from real change."
             )
     expression = normalise.normalise_spots(spots, samples, **dict(options))
+    # Round as the results folder does, so that stages run one by one give what they give together.
+    a = None if expression.a is None else expression.a.round(6)
+    expression = replace(expression, values=expression.values.round(6), a=a)
     ratios = normalise.log_ratios(spots, background=options.background, use_flags=options.use_flags)
-    usable = (np.isfinite(expression.values) & (ratios.weights > 0)).any(axis=0)
+    usable = (np.isfinite(expression.values) & (ratios.weights > 0)).sum(axis=0)
     notes += [
         f"Array '{name}' has no usable spot." for name, ok in zip(spots.arrays, usable, strict=True) if not ok
     ]
     return Analysis(
-        settings.model_copy(update={"normalise": options}), expression, spots, ratios, notes=tuple(notes)
+        settings.model_copy(update={"normalise": options}),
+        expression,
+        spots,
+        ratios,
+        notes=tuple(notes),
+        simulated=spots.simulated,
     )
 
 

@@ -1,11 +1,13 @@
 """Options that several commands share. Each is named as the workflow's keyword argument."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
+
+from teachchip.core.errors import TeachchipError
+from teachchip.core.sizes import parse_size
 
 from .help import MethodOption
 
@@ -43,30 +45,26 @@ palette = named("--palette", "One of {plots.PALETTES}; the last is colour-blind 
 
 
 def overrides(example: str) -> Decorator:
-    def parse(
-        _context: click.Context, _option: click.Parameter, assignments: tuple[str, ...]
-    ) -> dict[str, Any]:
-        if not assignments:
-            return {}
+    def parse(assignments: tuple[str, ...]) -> dict[str, Any]:
         from teachchip.core.settings import parse_overrides
 
-        try:
-            return parse_overrides(assignments)
-        except ValueError as error:
-            raise click.BadParameter(str(error)) from None
+        return parse_overrides(assignments)
 
     description = f"Change a setting, such as {example}. May repeat."
     return click.option(
-        "--set", "overrides", metavar="KEY=VALUE", multiple=True, callback=parse, help=description
+        "--set", "overrides", metavar="KEY=VALUE", multiple=True, callback=_parsed_by(parse), help=description
     )
 
 
 def size(flag: str, description: str) -> Decorator:
-    def parse(_context: click.Context, _option: click.Parameter, text: str | None) -> tuple[int, int] | None:
-        if text is None:
-            return None
-        if not (found := re.fullmatch(r"\s*([1-9]\d{0,2})\s*[xX×*,]\s*([1-9]\d{0,2})\s*", text)):
-            raise click.BadParameter("write it as rows x columns, each from 1 to 999, such as 8x4.")
-        return int(found[1]), int(found[2])
+    return click.option(flag, metavar="ROWSxCOLUMNS", callback=_parsed_by(parse_size), help=description)
 
-    return click.option(flag, metavar="ROWSxCOLUMNS", callback=parse, help=description)
+
+def _parsed_by(parse: Callable[[Any], Any]) -> Callable[..., Any]:
+    def callback(_context: click.Context, _option: click.Parameter, given: Any) -> Any:
+        try:
+            return parse(given) if given else None
+        except TeachchipError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback

@@ -21,8 +21,7 @@ _TOP_GENES = 5
 
 
 def show_analysis(analysis: Analysis, *, top_genes: bool = True) -> None:
-    simulated = analysis.spots is not None and analysis.spots.simulated
-    terminal.heading("Analysis of simulated data" if simulated else "Analysis")
+    terminal.heading("Analysis of simulated data" if analysis.simulated else "Analysis")
     terminal.say(summary.findings(analysis))
     terminal.say((f"Note: {note}" for note in analysis.notes), "yellow")
     if top_genes and analysis.comparison is not None:

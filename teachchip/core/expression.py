@@ -1,12 +1,12 @@
 """The table of log2 values that every later stage works on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import pandas as pd
 
 from .errors import TeachchipError, listing
-from .numerics import Floats
+from .numerics import Floats, Integers, Mask
 from .samples import Samples
 
 
@@ -50,6 +50,12 @@ class Expression:
         one_colour = samples is not None and not samples.two_colour
         kind: Literal["ratios", "intensities"] = "intensities" if one_colour else "ratios"
         return cls(frame.to_numpy(float), features, tuple(frame.columns), samples, kind=kind)
+
+    def select(self, rows: Mask | Integers) -> "Expression":
+        """Only these features."""
+        a, weights = (None if matrix is None else matrix[rows] for matrix in (self.a, self.weights))
+        features = self.features.iloc[rows].reset_index(drop=True)
+        return replace(self, values=self.values[rows], features=features, a=a, weights=weights)
 
     def to_frame(self, values: Floats | None = None) -> pd.DataFrame:
         """The features beside the values, or beside another matrix of their shape."""

@@ -10,9 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .numerics import Floats, Integers, Labels, Mask
-
-Size = tuple[int, int]
-"""Rows × columns."""
+from .sizes import Size
 
 EMPTY = "empty"
 _NO_PROBE = re.compile(

@@ -92,7 +92,8 @@ def _check_same_print(first: Spots, other: Spots) -> None:
             "time."
         )
     for spot in np.flatnonzero(ours.id != theirs.id):
-        if ours.id[spot].casefold() != theirs.id[spot].casefold():
+        differ = ours.id[spot].casefold() != theirs.id[spot].casefold()
+        if differ and (ours.holds_probe[spot] or theirs.holds_probe[spot]):
             raise TeachchipError(
                 f"Spot {ours.address[spot]} is '{ours.id[spot]}' on '{first.arrays[0]}' but "
                 f"'{theirs.id[spot]}' on '{other.arrays[0]}'. Analyse one print layout at a time or, if "

@@ -9,6 +9,7 @@ import pandas as pd
 
 from teachchip.core.errors import TeachchipError
 from teachchip.core.expression import Expression
+from teachchip.core.layout import EMPTY
 from teachchip.core.methods import choose
 
 from .adjustment import ADJUSTMENTS, Adjustment
@@ -40,7 +41,10 @@ def compare_groups(
     adjust: str | Adjustment = "bh",
     duplicates: Literal["average", "separate"] = "average",
 ) -> Comparison:
-    """Test each feature in each pair (A, B), read as A over B. Each contrast is adjusted by itself."""
+    """Test each feature in each pair (A, B), read as A over B. Each contrast is adjusted by itself.
+
+    Duplicate spots are averaged and empty places dropped, unless `duplicates` is "separate".
+    """
     test, adjusted = choose(METHODS, method, "test"), choose(ADJUSTMENTS, adjust, "adjustment")
     samples = expression.samples
     if samples is None:
@@ -52,7 +56,8 @@ def compare_groups(
     if not contrasts:
         raise TeachchipError("The arrays link no two groups. Check the targets file and the sample sheet.")
     if duplicates == "average":
-        expression = average_duplicates(expression)
+        printed = (expression.features["id"].str.casefold() != EMPTY).to_numpy()
+        expression = average_duplicates(expression if printed.all() else expression.select(printed))
     evidence = test(expression, samples, contrast_matrix(samples, contrasts))
     tables = [
         expression.features.assign(

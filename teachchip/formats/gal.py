@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from teachchip.core.errors import FileError
-from teachchip.core.layout import Layout, Size, arrange_blocks, spot_addresses
+from teachchip.core.layout import Layout, arrange_blocks, spot_addresses
 from teachchip.core.numerics import Floats
+from teachchip.core.sizes import Size
 
 from .table import Table, not_recognised
 from .text import read_text

@@ -16,7 +16,7 @@ from teachchip.core.spots import CHANNELS
 from .names import SIMULATED, channel_in_name, channel_in_tags
 
 MOST_PIXELS = 400_000_000  # a whole slide at 2.5 µm has 300 million
-_MICROMETRES = {tifffile.RESUNIT.INCH: 25_400, tifffile.RESUNIT.CENTIMETER: 10_000}
+_MICROMETRES: dict[int, int] = {tifffile.RESUNIT.INCH: 25_400, tifffile.RESUNIT.CENTIMETER: 10_000}
 _DYES = {"red": ("Cy5", 635), "green": ("Cy3", 532)}
 _SETTLE = "Put Cy5 and Cy3 in the file names, or say which is which with --red FILE --green FILE."
 
@@ -83,6 +83,7 @@ def _read_images(path: Path, told: str | None) -> list[_Image]:
     for page, (pixels, tags, pixel_size) in enumerate(planes, 1):
         alone = len(planes) == 1
         tagged, named = channel_in_tags(tags), channel_in_name(path) if alone else None
+        channel: str | None
         if alone and told:
             channel, reason = told, "as you said"
         elif tagged and named and tagged != named:

@@ -21,6 +21,8 @@ Scale = Literal["log2", "linear"]
 _ID_COLUMNS = ("id", "id_ref", "gene id", "probe id", "probe", "orf", "yorf", "uniqid", "gene", "genes")
 _NAME_COLUMNS = ("name", "gene name", "symbol", "gene symbol")
 _NOT_VALUES = {"feature", "block", "row", "column", "gweight", "entrez", "entrezid", "chromosome", "position"}
+_NOT_VALUES |= {"", "column1", "index", "no", "number"}  # row numbers
+_NOT_GENES = ["total", "sum", "mean", "average"]
 _LARGEST_LOG2 = 40  # no log2 intensity or ratio comes near this
 
 
@@ -61,12 +63,15 @@ def read_matrix(path: str | PathLike[str], *, arrays: Sequence[str] = ()) -> Mat
         raise FileError(
             path, "holds no table. It needs a header, then a row for each gene: its id and its values."
         )
+    numeric = {*table.numeric_columns(), *arrays}
     name = table.column(*_NAME_COLUMNS)
-    id_ = table.column(*_ID_COLUMNS) or table.headings[0]
+    id_ = table.column(*_ID_COLUMNS) or next(
+        (h for h in table.headings if h not in numeric), table.headings[0]
+    )
     feature = table.column("feature") or id_
     labels = list(dict.fromkeys([feature, id_, name or id_]))
-    numeric = {*table.numeric_columns(), *arrays} - {*labels, table.headings[0]}
-    columns = [h for h in table.headings if h in numeric and (h in arrays or key(h) not in _NOT_VALUES)]
+    values = (heading for heading in table.headings if heading in numeric and heading not in labels)
+    columns = [heading for heading in values if heading in arrays or key(heading) not in _NOT_VALUES]
     if not columns:
         raise FileError(
             path, "has no column of numbers. Put gene ids first, then values.", line=table.header_line
@@ -78,6 +83,7 @@ def read_matrix(path: str | PathLike[str], *, arrays: Sequence[str] = ()) -> Mat
             path, "starts with values. Add a header that names the columns.", line=table.header_line
         )
     frame = table.read(text=labels, numbers=columns)
+    frame = frame.iloc[:-1] if key(frame[id_].iloc[-1]) in _NOT_GENES and len(frame) > 1 else frame
 
     unique = frame[feature].is_unique and (frame[feature] != "").all()
     features = pd.DataFrame(

@@ -12,6 +12,7 @@ MISSING += ["#N/A", "#DIV/0!", "#NUM!", "#VALUE!"]
 
 _GROUPED = r"[-+]?[1-9]\d{{0,2}}(?:{0}\d{{3}})+(?:{1}\d*)?"
 _PLAIN = r"[-+]?(?:\d+{1}?\d*|{1}\d+)(?:[eE][-+]?\d+)?|[-+]?[iI]nf(?:inity)?"
+_UNIT = r"(?:\s*[%x×]|\s+[^\W\d]{1,5})?"  # so that "8 fold" is reported, and its column not taken for labels
 _WITH_POINT = f"{_GROUPED}|{_PLAIN}".format(",", r"\.")
 _WITH_COMMA = f"{_GROUPED}|{_PLAIN}".format(r"\.", ",")
 
@@ -44,10 +45,16 @@ def parse_numbers(cells: pd.DataFrame, path: Path) -> pd.DataFrame:
 def holds_numbers(cells: pd.Series) -> bool:
     """Whether at least half of the cells that are filled in are numbers."""
     text = _tidied(cells).dropna()
-    return len(text) == 0 or bool(np.mean(text.str.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}")) >= 0.5)
+    return len(text) == 0 or bool(
+        np.mean(text.str.fullmatch(f"(?:{_WITH_POINT}|{_WITH_COMMA}){_UNIT}")) >= 0.5
+    )
 
 
 def _tidied(cells: pd.Series) -> pd.Series:
-    text = cells.str.strip().str.replace("^['\u2019]|(?<=\\d)[\\s'\u2019](?=\\d{3})", "", regex=True)
+    text = (
+        cells.str.normalize("NFKC")
+        .str.strip()
+        .str.replace("^['\u2019]|(?<=\\d)[\\s'\u2019](?=\\d{3})", "", regex=True)
+    )
     text = text.str.replace("[−\u2013]", "-", regex=True)
     return text.mask(text.str.casefold().isin([mark.casefold() for mark in MISSING]))

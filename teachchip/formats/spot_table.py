@@ -10,9 +10,10 @@ import pandas as pd
 
 from teachchip import __version__
 from teachchip.core.errors import FileError
-from teachchip.core.layout import EMPTY, Layout, Size, arrange_blocks
+from teachchip.core.layout import EMPTY, Layout, arrange_blocks
 from teachchip.core.numerics import Floats
 from teachchip.core.scan import USUAL_PIXEL_SIZE
+from teachchip.core.sizes import Size
 from teachchip.core.spots import Flag, Spots
 
 from .gal import ADDRESS, in_reading_order, layout_of
@@ -79,7 +80,7 @@ def is_spot_header(keys: set[str]) -> bool:
 
 
 def read_spots(path: str | PathLike[str], *, array: str | None = None) -> Spots:
-    """One array from a GenePix, Spot or `quantify` table: mean foreground, with the program's own background."""
+    """One array from a GenePix, Spot or `quantify` table, with the mean as the foreground."""
     path = Path(path)
     table = Table.find(path, read_text(path), is_spot_header)
     if table is None:

@@ -4,20 +4,21 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from teachchip.core.errors import FileError, listing
+from teachchip.core.errors import FileError, counted, listing
 
 from .numbers import MISSING, holds_numbers, parse_numbers
 from .tsv import GUARDED_TEXT
 
 _SEPARATORS = "\t;|, "
-_LINES_ABOVE_HEADER = 1000
+_LINES_ABOVE_HEADER, _LINES_A_CELL = 1000, 8
+_UNCLOSED = "a quotation mark is not closed. Close or remove it."
 
 IsHeader = Callable[[set[str]], bool]
 """Says whether a line is a format's header, given the `key` of each of its cells."""
@@ -96,7 +97,10 @@ class Table:
     def _rows(self, *, full: bool) -> dict[int, str]:
         """The lines of data by number, without empty rows and comments."""
         rows, separators, padding = {}, len(self.headings) - 1, f' \t"{self.separator}'
-        for number, line in enumerate(self.lines[self.header_line :], self.header_line + 1):
+        numbered = enumerate(self.lines[self.header_line :], self.header_line + 1)
+        for number, line in numbered:
+            if '"' in line:
+                line = self._with_continuation(line, number, numbered)
             content = line.strip(padding)
             if not content or (content[0] == "#" and self.separator not in content):
                 continue
@@ -109,6 +113,14 @@ class Table:
             )
         return rows
 
+    def _with_continuation(self, line: str, number: int, following: Iterator[tuple[int, str]]) -> str:
+        """A spreadsheet's quoted cell may run over several lines."""
+        for _ in range(_LINES_A_CELL):
+            if line.count('"') % 2 == 0 or not re.search(f'(^|[{self.separator}]) *"([^"]|"")*$', line):
+                return line
+            line += " " + next(following, (0, ""))[1]
+        raise FileError(self.path, _UNCLOSED, line=number)
+
     def _fitted(self, line: str, number: int, *, full: bool) -> str:
         cells, width = _cells(line, self.separator), len(self.headings)
         if any(cells[width:]) or (full and len(cells) < width):
@@ -117,7 +129,7 @@ class Table:
                 if cells[width:]
                 else "The file may be cut short"
             )
-            problem = f"has {len(cells)} cells under {width} headings. {advice}; mend the line."
+            problem = f"has {counted(len(cells), 'cell')} under {width} headings. {advice}; mend the line."
             raise FileError(self.path, problem, line=number)
         return self.separator.join(
             '"' + cell.replace('"', '""') + '"' for cell in (cells + [""] * width)[:width]
@@ -143,9 +155,7 @@ class Table:
             frame = pd.DataFrame()
         if len(frame) != len(rows):
             line = next((number for number, row in rows.items() if row.count('"') % 2), None)
-            raise FileError(
-                self.path, "a quotation mark is not closed on its line. Close or remove it.", line=line
-            )
+            raise FileError(self.path, _UNCLOSED, line=line)
         return frame.set_axis(list(rows)).rename(columns=dict(enumerate(self.headings)))
 
 

@@ -1,4 +1,4 @@
-"""Targets files, which say what was hybridised to each array, and sample sheets, which describe the samples."""
+"""Targets files, which say what is on each array, and sample sheets, which describe the samples."""
 
 import re
 from os import PathLike

@@ -4,7 +4,9 @@ from typing import Protocol
 
 import numpy as np
 
-from teachchip.core.numerics import Floats
+from teachchip.core.numerics import Floats, row_medians
+
+_HALF_A_COUNT = 0.5
 
 
 class BackgroundMethod(Protocol):
@@ -32,11 +34,10 @@ def subtract_with_floor(foreground: Floats, background: Floats) -> Floats:
     [400.0, 4.0, 4.0]
     """
     signal = foreground - background
-    noise = np.ma.median(np.ma.masked_where(~(signal < 0), -signal), axis=0)
-    return np.maximum(signal, np.maximum(np.ma.filled(noise, 0), _HALF_A_COUNT))
+    shortfall = np.where(signal < 0, -signal, np.nan)
+    noise = row_medians(shortfall.reshape(len(signal), -1).T).reshape(signal.shape[1:])
+    return np.maximum(signal, np.fmax(noise, _HALF_A_COUNT))
 
-
-_HALF_A_COUNT = 0.5
 
 BACKGROUND_METHODS: dict[str, BackgroundMethod] = {
     "floor": subtract_with_floor,

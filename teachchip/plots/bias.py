@@ -29,7 +29,7 @@ def ma_figure(
     for row, (stage, m) in zip(grid, stages.items(), strict=True):
         row[0].set_ylabel(f"M {stage}")
         for at, axes in enumerate(row):
-            axes.plot(a[some, at], m[some, at], ".", color=GREY, mew=0, **dots)  # type: ignore[arg-type]
+            axes.plot(a[some, at], m[some, at], ".", color=GREY, mew=0, **dots)
             axes.axhline(0, color=INK, lw=0.6)
             axes.plot(*_trend(a[:, at], m[:, at]), color=FITTED, lw=1.8, label="trend of M")
     for at, name in enumerate(arrays):

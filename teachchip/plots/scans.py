@@ -37,7 +37,7 @@ def scan_figure(
     figure = Figure(figsize=(WIDTH, 5.5))
     whole, close = figure.subplots(1, 2)
     _show(whole, picture, 0, 0)
-    _outline_blocks(whole, spots, x, y, 0.9 * np.median(diameter))
+    _outline_blocks(whole, spots, x, y, 0.9 * float(np.median(diameter)))
     whole.set_title(f"{short(spots.arrays[array])}: the blocks that were found")
 
     # The close-up goes where there is most to explain: at the most serious flag.

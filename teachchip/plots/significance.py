@@ -79,7 +79,7 @@ def p_value_figure(table: pd.DataFrame) -> Figure:
     changed = tested.get("true_log2_fold", 0 * tested["p"]).fillna(0) != 0
     parts = [tested["p"][~changed], tested["p"][changed]]
     labels = ["unchanged genes", "changed genes"] if "true_log2_fold" in table else None
-    axes.hist(parts, bins, (0, 1), stacked=True, color=[PALE, FITTED], edgecolor="white", label=labels)
+    axes.hist(parts, bins, range=(0, 1), stacked=True, color=[PALE, FITTED], edgecolor="white", label=labels)
     axes.axhline(len(tested) / bins, color=INK, ls="--", lw=0.9, label="expected if nothing changed")
     axes.set(xlabel="p", ylabel="genes", xlim=(0, 1))
     figure.legend(loc="outside upper center", ncols=3)

@@ -37,7 +37,7 @@ def assign_blocks(positions: Floats, count: int, spots: int | None = None) -> In
     """
     if count == 1 or len(positions) == 0:
         return np.zeros(len(positions), int)
-    length = spots or max((np.ptp(np.quantile(positions, [0.002, 0.998])) + 1) / count - 1, 1)
+    length = spots or max(float(np.ptp(np.quantile(positions, [0.002, 0.998])) + 1) / count - 1, 1.0)
     width = int((length - 0.25) * _BINS_A_PITCH)
     covered = np.convolve(_histogram(positions), np.ones(width))  # by a run that ends at each bin
     covered = np.pad(covered, (0, max(count * width - len(covered), 0)))

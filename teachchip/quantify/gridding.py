@@ -11,9 +11,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial import KDTree
 
 from teachchip.core.errors import TeachchipError
-from teachchip.core.layout import Layout, Size
+from teachchip.core.layout import Layout
 from teachchip.core.numerics import Floats, Mask
 from teachchip.core.scan import Grid, Scan
+from teachchip.core.sizes import Size
 
 from .blocks import assign_blocks, count_blocks
 from .lattice import Lattice, fit_lattice, has_neighbours, lattice_steps
@@ -52,7 +53,8 @@ def find_grid(
     columns, rows = np.quantile(extents, 0.5, axis=0, method="higher")
     seen = f"The scan seems to hold {blocks[0]}x{blocks[1]} blocks of {rows}x{columns} spots"
     layout = layout or Layout.regular(blocks, spots or (int(rows), int(columns)))
-    if layout.block.max() != len(lattices) or (spots or layout.spots) != layout.spots:
+    too_small = rows > layout.spots[0] or columns > layout.spots[1]
+    if layout.block.max() != len(lattices) or (spots or layout.spots) != layout.spots or too_small:
         raise TeachchipError(f"{seen}, but the layout has {_describe(layout)}. {_WHAT_TO_SUPPLY}")
 
     positions = _place_blocks(lattices, layout, blocks)

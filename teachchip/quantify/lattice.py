@@ -72,7 +72,7 @@ def fit_lattice(coordinates: Floats) -> Lattice | None:
         if near.sum() < 2:
             return None
         nodes = np.round(exact[near])
-        # Least squares for a shift and a stretch; the ridge keeps a sparse block close to the slide's lattice.
+        # Least squares for a shift and a stretch. The ridge keeps a sparse block near the slide's lattice.
         terms = np.column_stack([np.ones(len(nodes)), nodes])
         fit = np.linalg.solve(terms.T @ terms + np.diag([0, 10, 10]), terms.T @ (coordinates[near] - nodes))
         origin, steps = fit[0], np.eye(2) + fit[1:]

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from teachchip.core.layout import Layout, Size
+from teachchip.core.layout import Layout
 from teachchip.core.methods import choose
 from teachchip.core.numerics import Floats, Mask, divide, row_medians, row_quantiles
 from teachchip.core.parallel import batches, in_parallel
 from teachchip.core.scan import FULL_SCALE, Grid, Scan
+from teachchip.core.sizes import Size
 from teachchip.core.spots import Spots
 
 from .circles import PIXELS_AT_ONCE, Circles, fit_circles
@@ -57,6 +58,7 @@ def measure_spots(
     parts = in_parallel(measure, runs)
     columns = {"x": circles.x, "y": circles.y, "diameter": 2 * circles.radius}
     columns |= {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+    columns = {key: values.astype(float).round(2) for key, values in columns.items()}
     columns["flag"] = flag_spots(grid.layout, columns).astype(float)
     return Spots.from_columns(
         grid.layout, array, columns, pixel_size=scan.pixel_size, simulated=scan.simulated
@@ -74,7 +76,7 @@ def _bare_glass(scan: Scan, circles: Circles, pitch: float, runs: list[slice]) -
     for run in runs:
         x, y, reach = circles.x[run], circles.y[run], circles.radius[run] + max(1.5, 0.1 * pitch)
         windows = Windows.around(x, y, reach.max(), glass.shape)
-        glass.ravel()[windows.indices(glass.shape[1])[windows.distance(x, y) < reach[:, None, None]]] = False
+        glass.ravel()[windows.indices(len(glass[0]))[windows.distance(x, y) < reach[:, None, None]]] = False
     return glass
 
 

@@ -25,8 +25,8 @@ def estimate_pitch(scan: Scan) -> Floats:
     if min(height, width) < SMALLEST_PITCH:
         raise NoSpotsError
     rows, columns = np.s_[:: 1 + height // 400], np.s_[:, :: 1 + width // 400]
-    across = _first_echo(_log_brightness(scan.red[rows] + scan.green[rows].astype(np.float32)))
-    down = _first_echo(_log_brightness(scan.red[columns] + scan.green[columns].astype(np.float32)).T)
+    across = _first_echo(_log_brightness(np.add(scan.red[rows], scan.green[rows], dtype=np.float32)))
+    down = _first_echo(_log_brightness(np.add(scan.red[columns], scan.green[columns], dtype=np.float32)).T)
     pitch = np.array([across, down])
     if np.isnan(pitch).all():
         raise NoSpotsError

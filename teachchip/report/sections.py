@@ -34,7 +34,6 @@ class Report:
     title: str
     analysis: Analysis
     palette: Palette
-    simulated: bool = False
     scan: Scan | None = None
     """Of the first array."""
     truth: Truth | None = None
@@ -58,7 +57,7 @@ class Report:
             title=self.title,
             findings=summary,
             notes=analysis.notes,
-            simulated=self.simulated,
+            simulated=analysis.simulated,
             progress=progress,
         )
 
@@ -91,7 +90,7 @@ class Report:
                     number(b, ",.0f") for b in row_medians(spots.background[..., channel].T)
                 ]
         table["missing values"] = [f"{count:,}" for count in np.isnan(expression.values).sum(axis=0)]
-        yield Listing("The arrays", table)
+        yield Listing("What is on each array", table)
 
     def _spots(self, scan: Scan, spots: Spots) -> Parts:
         x, y = self._true("x"), self._true("y")
@@ -104,7 +103,7 @@ class Report:
         )
         yield Picture(
             "scan",
-            "The first array's simulated scan" if self.simulated else "The first array's scan",
+            "The first array's simulated scan" if scan.simulated else "The first array's scan",
             f"Cy5 is drawn {cy5} and Cy3 {cy3}, so equal signal is {both} and no signal is black. Check "
             "that each outline holds one whole block, and that each circle sits on a spot.",
             plots.scan_figure(scan, spots, true_centres=centres, palette=self.palette),
@@ -163,7 +162,7 @@ class Report:
                 f"The file differential.tsv has every gene, for all {len(comparison.contrasts)} contrasts."
             )
             parts = [opening, *_evidence(ranked, at), Listing("Top genes", top_genes(ranked, _TOP_GENES))]
-            yield Section(str(contrast), parts + [closing] * (at == _MOST_CONTRASTS))
+            yield Section(f"Genes: {contrast}", parts + [closing] * (at == _MOST_CONTRASTS))
 
 
 def _evidence(ranked: pd.DataFrame, at: int) -> Parts:

@@ -29,14 +29,16 @@ def findings(analysis: Analysis) -> list[str]:
             f"{arrays} of {counted(len(spots.layout), 'spot')}; {flagged:.1%} of printed spots flagged."
         )
         sentences.append(
-            f"Background: {method_name(options.background)}. Normalisation: {method_name(options.method)}."
+            f"Background correction: {method_name(options.background)}. Normalisation: "
+            f"{method_name(options.method)}."
         )
     else:
         sentences.append(f"{arrays} of {counted(len(expression.features), 'feature')}.")
     if (comparison := analysis.comparison) is not None:
         for contrast, rows in comparison.table.groupby("contrast", sort=False):
             called = rows["log2_fold"][rows["q"] < USUAL_LEVEL]
-            outcome = f"{counted(len(called), 'gene')} at q < {USUAL_LEVEL} ({(called > 0).sum():,} up, {(called < 0).sum():,} down)"
+            up, down = (called > 0).sum(), (called < 0).sum()
+            outcome = f"{counted(len(called), 'gene')} at q < {USUAL_LEVEL} ({up:,} up, {down:,} down)"
             sentences.append(f"{contrast}: {outcome if rows['p'].notna().any() else 'fold changes only'}.")
     return sentences
 
@@ -45,15 +47,18 @@ def top_genes(ranked: pd.DataFrame, count: int) -> pd.DataFrame:
     """The first rows of a ranked contrast, ready to print."""
     top = ranked.dropna(subset="log2_fold").head(count)
     table = {"id": top["id"]} | ({"name": top["name"]} if (top["name"] != top["id"]).any() else {})
-    table["change"] = top["log2_fold"].map(
-        lambda fold: f"{2 ** min(abs(fold), 99):.1f}-fold {'up' if fold > 0 else 'down'}"
-    )
-    forms = {"log2_fold": "+.2f", "true_log2_fold": "+.2f", "p": ".2g", "q": ".2g"}
+    table["change"] = top["log2_fold"].map(_in_words)
+    forms = {"log2_fold": "+z.2f", "true_log2_fold": "+z.2f", "p": ".2g", "q": ".2g"}
     for column in (column for column in forms if column in top):
         table[column.replace("_", " ")] = pd.Series(
             [number(value, forms[column]) for value in top[column]], top.index
         )
     return pd.DataFrame(table)
+
+
+def _in_words(log2_fold: float) -> str:
+    fold = f"{2 ** min(abs(log2_fold), 99):.1f}"
+    return "none" if fold == "1.0" else f"{fold}-fold {'up' if log2_fold > 0 else 'down'}"
 
 
 def stage_scores(score: Score) -> list[str]:

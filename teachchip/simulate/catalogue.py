@@ -62,6 +62,8 @@ def _layers(path: Path, children: tuple[Path, ...]) -> dict[str, Any]:
     if path.resolve() in children:
         raise FileError(path, "ends up extending itself. Remove one 'extends' from the chain.")
     values = read_toml(path)
+    if not values:
+        raise FileError(path, 'is empty. Start it with a line such as: extends = "yeast-oxygen"')
     values.pop("seed", None)
     if "format" in values:
         return read_record(path).get("scenario", {})

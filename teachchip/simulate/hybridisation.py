@@ -48,7 +48,9 @@ def hybridise(
 
     deposit = noise.deposit * own.normal("deposit", len(printed), 1)
     scatter = noise.multiplicative * own.normal("multiplicative noise", *abundance.shape)
-    stuck = noise.non_specific * printed[:, None] * 2 ** (0.3 * own.normal("non-specific", *abundance.shape))
+    stickiness = 0.7 * streams.normal("sticky probes", run.gene.max() + 1, 1)[run.gene]
+    stickiness = stickiness + 0.3 * own.normal("non-specific binding", *abundance.shape)
+    stuck = noise.non_specific * printed[:, None] * 2**stickiness
     signal = scenario.scanner.gain * 2 ** (log2_k + deposit) * (2 ** (abundance + scatter) + stuck)
 
     present = np.where(np.isfinite(abundance), abundance, np.nan)

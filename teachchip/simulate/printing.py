@@ -6,8 +6,9 @@ from math import ceil, sqrt
 import numpy as np
 
 from teachchip.core.errors import TeachchipError
-from teachchip.core.layout import EMPTY, Layout, Size
+from teachchip.core.layout import EMPTY, Layout
 from teachchip.core.numerics import Floats, Integers
+from teachchip.core.sizes import Size
 
 from .biology import Biology
 from .scenario import Scenario

@@ -2,19 +2,40 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Discriminator, Field, StringConstraints, Tag, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    StringConstraints,
+    Tag,
+    model_validator,
+)
 
 from teachchip.core.errors import did_you_mean
 from teachchip.core.settings import Section
+from teachchip.core.sizes import parse_size
 
 MOST_GENES = 500_000
 MOST_ARRAYS = 1_000
 
+
+def _is_a_ratio(fold: float) -> float:
+    if not 1e-6 <= fold <= 1e6:
+        raise ValueError(
+            f"{fold:g} is not a ratio from 0.000001 to 1,000,000. Write a fourfold fall as 0.25."
+        )
+    return fold
+
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Log2Size = Annotated[float, Field(ge=0, le=10)]
 Counts = Annotated[float, Field(ge=0, le=65_535)]
-Fold = Annotated[float, Field(ge=1e-6, le=1e6)]
+Fold = Annotated[float, AfterValidator(_is_a_ratio)]
 Side = Annotated[int, Field(ge=1, le=1_000)]
+Size = Annotated[
+    tuple[Side, Side], BeforeValidator(lambda size: parse_size(size) if isinstance(size, str) else size)
+]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _number_or_table = Discriminator(lambda value: "<table>" if isinstance(value, dict) else "<number>")
@@ -47,21 +68,21 @@ class Genes(Section):
     count: Annotated[int, Field(ge=1, le=MOST_GENES)] | None = None
     table: OwnGenes | None = None
     measurable: bool = True
-    abundance: float = Field(9.8, ge=0, le=20)
-    abundance_sd: Log2Size = 1.8
-    abundance_skew: float = Field(3.0, ge=-50, le=50)
+    abundance: float = Field(default=9.6, ge=0, le=20)
+    abundance_sd: Log2Size = 2.0
+    abundance_skew: float = Field(default=2.0, ge=-50, le=50)
     silent: Share = 0.1
     biological_sd: Log2Size = 0.15
-    biological_sd_spread: float = Field(0.4, ge=0, le=2)
-    modules: int = Field(20, ge=0)
-    module_size: int = Field(25, ge=1)
+    biological_sd_spread: float = Field(default=0.4, ge=0, le=2)
+    modules: int = Field(default=20, ge=0)
+    module_size: int = Field(default=25, ge=1)
     module_sd: Log2Size = 0.15
 
 
 class Changes(Section):
     genes: CountOrNames = 0
-    min_fold: Fold = Field(1.5, gt=1)
-    max_fold: Fold = Field(10.0, gt=1)
+    min_fold: float = Field(default=1.5, gt=1)
+    max_fold: float = Field(default=10.0, gt=1, le=1e6)
     up: Share = 0.5
 
     @model_validator(mode="after")
@@ -79,10 +100,10 @@ class Pair(Section):
 
 
 class Design(Section):
-    groups: list[Label] = Field(["control", "treated"], min_length=2)
-    replicates: int = Field(3, ge=1, le=MOST_ARRAYS)
+    groups: list[Label] = Field(default=["control", "treated"], min_length=2)
+    replicates: int = Field(default=3, ge=1, le=MOST_ARRAYS)
     dye_swap: Literal["none", "alternate", "both"] = "none"
-    arrays: list[Pair] | None = Field(None, min_length=1)
+    arrays: list[Pair] | None = Field(default=None, min_length=1)
 
     @model_validator(mode="after")
     def _groups_differ(self) -> Self:
@@ -96,16 +117,16 @@ class Design(Section):
 
 
 class Slide(Section):
-    blocks: tuple[Side, Side] | None = None
-    spots: tuple[Side, Side] | None = None
-    copies: int = Field(1, ge=1, le=16)
-    pitch: float = Field(180.0, gt=0, le=10_000)
-    diameter: float = Field(110.0, gt=0)
-    rotation_sd: float = Field(0.15, ge=0, le=3)
-    block_sd: float = Field(15.0, ge=0)
-    position_sd: float = Field(7.0, ge=0)
-    size_sd: float = Field(0.1, ge=0, le=0.5)
-    shape_sd: float = Field(0.04, ge=0, le=0.2)
+    blocks: Size | None = None
+    spots: Size | None = None
+    copies: int = Field(default=1, ge=1, le=16)
+    pitch: float = Field(default=180.0, gt=0, le=10_000)
+    diameter: float = Field(default=110.0, gt=0)
+    rotation_sd: float = Field(default=0.15, ge=0, le=3)
+    block_sd: float = Field(default=15.0, ge=0)
+    position_sd: float = Field(default=7.0, ge=0)
+    size_sd: float = Field(default=0.1, ge=0, le=0.5)
+    shape_sd: float = Field(default=0.04, ge=0, le=0.2)
 
     @model_validator(mode="after")
     def _spots_fit(self) -> Self:
@@ -118,28 +139,28 @@ class Slide(Section):
 
 
 class Bias(Section):
-    dye_offset: float = Field(-0.25, ge=-10, le=10)
+    dye_offset: float = Field(default=-0.25, ge=-10, le=10)
     array_sd: Log2Size = 0.15
-    intensity: float = Field(0.6, ge=-5, le=5)
+    intensity: float = Field(default=0.4, ge=-5, le=5)
     print_tip_sd: Log2Size = 0.15
     spatial_sd: Log2Size = 0.15
-    spatial_range: float = Field(2_000.0, ge=100)
+    spatial_range: float = Field(default=2_000.0, ge=100)
 
 
 class Noise(Section):
     deposit: Log2Size = 0.3
-    multiplicative: Log2Size = 0.1
-    non_specific: Counts = 35.0
+    multiplicative: Log2Size = 0.13
+    non_specific: Counts = 45.0
     texture: Share = 0.15
     additive: Counts = 25.0
     background_variation: Log2Size = 0.2
 
 
 class Scanner(Section):
-    gain: float = Field(1.0, gt=0, le=1_000)
+    gain: float = Field(default=1.0, gt=0, le=1_000)
     red_background: Counts = 90.0
     green_background: Counts = 120.0
-    pixel_size: float = Field(10.0, ge=1, le=100)
+    pixel_size: float = Field(default=10.0, ge=1, le=100)
 
 
 class Scenario(Section):

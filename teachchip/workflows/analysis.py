@@ -49,9 +49,7 @@ def analyse(
         analysis = _first_stages(found, settings, scale, progress, from_spots=bool(found.arrays))
         analysis = pipeline.compare_if_possible(analysis, compare)
         _write(draft, found, analysis)
-        write_report(
-            draft.path, found, analysis, colours, simulated=draft.record["simulated"], progress=progress
-        )
+        write_report(draft.path, found, analysis, colours, progress=progress)
     return analysis
 
 
@@ -127,7 +125,8 @@ def _first_stages(
         analysis = pipeline.normalise_stage(load_spots(found, settings, progress), found.samples, settings)
         return replace(analysis, notes=(*found.notes, *analysis.notes))
     expression, notes = load_expression(found, scale)
-    return Analysis(settings, expression, notes=tuple(notes if found.arrays else (*found.notes, *notes)))
+    notes = notes if found.arrays else [*found.notes, *notes]
+    return Analysis(settings, expression, notes=tuple(notes), simulated=found.record.get("simulated", False))
 
 
 def _write(draft: Draft, found: Source, analysis: Analysis) -> None:
@@ -153,12 +152,10 @@ def _write_samples(folder: Path, found: Source, analysis: Analysis) -> None:
 def _write_outcome(draft: Draft, found: Source, analysis: Analysis) -> None:
     """The table of genes, and the record of every stage behind it, in this run or an earlier one."""
     used: dict[str, Any] = analysis.settings.model_dump(exclude_none=True)
-    record = {
-        key: found.record[key]
-        for key in ("simulated", "inputs", "quantify", "normalise")
-        if key in found.record
+    record: dict[str, Any] = {"simulated": analysis.simulated}
+    record |= {
+        key: value for key, value in found.record.items() if key in ("inputs", "quantify", "normalise")
     }
-    record.setdefault("simulated", analysis.spots is not None and analysis.spots.simulated)
     data = (
         [found.table]
         if analysis.spots is None

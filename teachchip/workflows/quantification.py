@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from teachchip.core.errors import FileError
-from teachchip.core.layout import Size
+from teachchip.core.sizes import Size
 from teachchip.core.spots import Spots
 from teachchip.formats.gal import read_gal
 from teachchip.formats.images import read_scan_with_sources

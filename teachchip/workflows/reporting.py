@@ -20,15 +20,13 @@ def write_report(
     analysis: Analysis,
     palette: Palette,
     *,
-    simulated: bool,
     progress: Progress | None,
 ) -> None:
     scan = load_scan(source, analysis.expression.arrays[0]) if source.has_scans else None
     truth, score = _marked(source, analysis)
-    title = source.path.resolve().name
-    Report(title, analysis, palette, simulated or truth is not None, scan, truth, score).write(
-        folder, progress=progress
-    )
+    contrasts = analysis.comparison.contrasts if analysis.comparison else []
+    title = str(contrasts[0]) if len(contrasts) == 1 else source.path.resolve().name
+    Report(title, analysis, palette, scan, truth, score).write(folder, progress=progress)
 
 
 def _marked(source: Source, analysis: Analysis) -> tuple[Truth | None, Score | None]:
