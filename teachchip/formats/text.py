@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
+import ftfy
 
 from teachchip.core.errors import FileError
 
@@ -18,18 +18,16 @@ def read_text(path: Path, *, first: int | None = None) -> str:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             data = file.read(first or LARGEST_TEXT + 1)
+        text, _ = ftfy.guess_bytes(data)
     except FileNotFoundError:
         raise FileError(path, "there is no such file. Check its name and folder.") from None
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
         raise FileError(path, f"cannot be read ({error}). Check that it is a whole, readable file.") from None
     if len(data) > LARGEST_TEXT:
         raise FileError(path, f"holds more than {LARGEST_TEXT:,} bytes of text. Split it.")
-    decoded = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9
-    ).best()
-    if decoded is None or "\0" in str(decoded):
+    if "\0" in text:
         raise FileError(path, "is not a text file. Save it as tab-separated text or CSV, in UTF-8.")
-    return str(decoded).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -9,7 +9,8 @@ import numpy as np
 from teachchip.core.numerics import Floats, Integers, row_medians
 from teachchip.core.parallel import batches, in_parallel
 
-_BINS = 48
+# The share of the points below each knot. Knots crowd towards the ends, where points are far apart.
+_KNOT_SHARES = (1 - np.cos(np.linspace(0, np.pi, 57))) / 2
 _POINTS_AT_ONCE = 60_000
 
 
@@ -48,7 +49,7 @@ def _fit_knots(x: Floats, y: Floats, weights: Floats, span: float, iterations: i
     padding = np.where(weights > 0, 0.0, np.nan)
 
     # Bin b runs from knot b up to knot b + 1. The last knot's own point, and the padding, make a last bin.
-    ranks = np.round(np.linspace(0, np.maximum(count - 1, 0), _BINS + 1, axis=1)).astype(int)
+    ranks = np.round(np.outer(np.maximum(count - 1, 0), _KNOT_SHARES)).astype(int)
     sizes = np.diff(ranks, axis=1, append=x.shape[1])
     knots = x.take(ranks + row_start)
 

@@ -53,7 +53,9 @@ def find_peaks(scan: Scan, pitch: Floats) -> Floats:
     dy, dx = np.round(step / 2).astype(int)
     top, falling, rising = beside(0, 0), beside(-dy, -dx) + beside(dy, dx), beside(-dy, dx) + beside(dy, -dx)
     rise = top - np.maximum(falling, rising) / 2
-    clear = rise > max(4.5 * robust_sd(falling - rising) / 2, 0.01) if len(rise) else np.zeros(0, bool)
+    uneven = rise > 1e-5  # a blank border is one flat summit, and says nothing about the noise
+    noise = robust_sd((falling - rising)[uneven]) / 2 if uneven.any() else 0
+    clear = rise > max(4.5 * noise, 0.01)
     centres = np.column_stack(
         [x + vertex(beside(0, -1), beside(0, 1)), y + vertex(beside(-1, 0), beside(1, 0))]
     )

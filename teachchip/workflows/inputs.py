@@ -54,7 +54,7 @@ def find_source(path: Path, *, samples: Path | None = None, layout: Path | None 
     has_raw_data = bool(found["image"] or found["spots"])
     table = path / "expression.tsv" if record or not has_raw_data else None
     if path.is_file() and not has_raw_data:
-        if not found["other"]:
+        if found["targets"] or found["sheet"] or path.suffix.lower() == ".gal":
             raise FileError(path, "describes an experiment but holds no data. Give its folder as the input.")
         table = path
     if table and not table.exists():

@@ -9,7 +9,7 @@ from teachchip.core.errors import FileError, listing
 from teachchip.formats.gal import is_gal_header
 from teachchip.formats.names import IMAGE_SUFFIXES
 from teachchip.formats.spot_table import is_spot_header
-from teachchip.formats.table import Table
+from teachchip.formats.table import IsHeader, Table
 from teachchip.formats.targets import is_sheet_header, is_targets_header
 from teachchip.formats.text import read_text
 
@@ -20,9 +20,9 @@ RUN_RECORD, EXPERIMENT_RECORD = "run.toml", "experiment.toml"
 _BY_SUFFIX: dict[str, Kind] = {".gpr": "spots", ".spot": "spots", ".gal": "layout"}
 _BY_SUFFIX |= dict.fromkeys(IMAGE_SUFFIXES, "image")
 _BY_SUFFIX |= dict.fromkeys([".toml", ".html", ".png", ".jpg", ".pdf", ".md", ".r", ".py", ".bak"], "other")
-_BY_HEADER = {
+_BY_HEADER: dict[Kind, IsHeader] = {
     "spots": is_spot_header,
-    "layout": is_gal_header,
+    "layout": lambda keys: is_gal_header(keys) and len(keys) <= 6,
     "targets": is_targets_header,
     "sheet": is_sheet_header,
 }
@@ -36,7 +36,7 @@ def kind_of(path: Path) -> Kind:
         opening = read_text(path, first=8_192)
     except FileError:
         return "other"
-    return next((kind for kind, test in _BY_HEADER.items() if Table.find(path, opening, test)), "other")  # type: ignore[misc]
+    return next((kind for kind, test in _BY_HEADER.items() if Table.find(path, opening, test)), "other")
 
 
 def survey(folder: Path) -> dict[Kind, list[Path]]:

@@ -1,0 +1,126 @@
+"""The rows of the benchmark. To add one, write a function that yields cases and list it in `CASES`."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from timing import HAVE_R, run_r
+
+from teachchip import differential, formats, normalise, quantify, simulate, workflows
+from teachchip.core import Expression, Samples
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    ours: Callable[[], Any]
+    peer: str | Callable[[], Any] | None = None
+    """R code, or a Python function, that gives the same numbers as ours."""
+    data: Mapping[str, np.ndarray] = field(default_factory=dict)
+    peer_name: str = "limma"
+
+
+def _yeast(genes: int, arrays: int) -> dict[str, Any]:
+    return {
+        "genes.count": genes,
+        "design.replicates": arrays,
+        "slide.blocks": "12x4" if genes > 9000 else "4x4",
+    }
+
+
+def _command(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "teachchip", *map(str, arguments)], check=True, capture_output=True)
+
+
+def loess(_: Path) -> Iterator[Case]:
+    for genes, arrays, layout in ((6_400, 6, "4, 4, 20, 20"), (19_200, 20, "12, 4, 20, 20")):
+        ratios = normalise.log_ratios(
+            simulate.simulate_experiment("yeast-oxygen", overrides=_yeast(genes, arrays)).spots(),
+            use_flags=False,
+        )
+        printer = f"as.list(setNames(c({layout}), c('ngrid.r', 'ngrid.c', 'nspot.r', 'nspot.c')))"
+        for ours, theirs in (("loess", "loess"), ("print-tip", "printtiploess")):
+            yield Case(
+                f"Normalise, {ours}, {genes:,} × {arrays}",
+                partial(normalise.METHODS[ours], ratios, span=0.3),
+                f"normalizeWithinArrays(new('MAList', list(M=m, A=a)), {printer}, '{theirs}')$M",
+                {"m": ratios.m, "a": ratios.a},
+            )
+
+
+def moderated_t(_: Path) -> Iterator[Case]:
+    rng = np.random.default_rng(0)
+    for genes, arrays, missing in ((6_200, 6, 0), (6_200, 6, 0.05), (50_000, 200, 0)):
+        values = rng.normal(size=(genes, arrays)) * rng.lognormal(-1, 0.4, (genes, 1))
+        values[rng.random(values.shape) < missing] = np.nan
+        frame = pd.DataFrame(values).rename(columns=str)
+        samples = Samples(
+            pd.DataFrame(
+                {"Name": frame.columns, "Cy3": ["a", "b"] * (arrays // 2), "Cy5": ["b", "a"] * (arrays // 2)}
+            )
+        )
+        expression = Expression.from_frame(frame, samples)
+        yield Case(
+            f"Moderated t and BH, {genes:,} × {arrays}" + (f", {missing:.0%} missing" if missing else ""),
+            lambda e=expression: differential.compare_groups(e, method="moderated-t").table["q"],
+            f"p.adjust(eBayes(lmFit(m, rep(c(1, -1), {arrays // 2})))$p.value, 'BH')",
+            {"m": values},
+        )
+
+
+_READ = "x <- read.maimages(readTargets('targets.tsv'), 'genepix', verbose=FALSE);"
+
+
+def spot_files(folder: Path) -> Iterator[Case]:
+    """Whole processes do the same job on both sides: from GenePix files to tables of M and of genes."""
+    for genes, arrays in ((6_400, 6), (19_200, 20)):
+        workflows.simulate("yeast-oxygen", folder, overrides=_yeast(genes, arrays), scans=False, force=True)
+        files = sorted(folder.glob("spots/*.gpr"))
+        yield Case(
+            f"Read {arrays} GenePix files of {genes:,} spots",
+            lambda files=files: np.hstack([formats.read_spots(path).foreground[..., 0] for path in files]),
+            f"{_READ} x$R",
+        )
+
+        def ours() -> np.ndarray:
+            _command(
+                "differential", folder, "-o", folder / "ours", "--force", "--set", "normalise.use_flags=false"
+            )
+            return pd.read_csv(folder / "ours/differential.tsv", sep="\t")["log2_fold"]
+
+        def theirs(arrays: int = arrays) -> np.ndarray:
+            run_r(
+                f"{_READ} x$printer <- getLayout(x$genes); m <- normalizeWithinArrays(x);f <- "
+                f"eBayes(lmFit(m, rep(c(1, -1), {arrays // 2})), trend=TRUE);write.csv(cbind(m$genes, m$M), "
+                "'m.csv'); write.csv(topTable(f, number=Inf, sort.by='none'), 'top.csv')",
+                folder,
+            )
+            return pd.read_csv(folder / "top.csv")["logFC"]
+
+        yield Case(
+            f"Whole process: GenePix files to genes, {genes:,} × {arrays}", ours, theirs if HAVE_R else None
+        )
+
+
+def scans(_: Path) -> Iterator[Case]:
+    for genes in (8_448, 84_480):
+        experiment = simulate.simulate_experiment("yeast-oxygen", overrides=_yeast(genes, 1))
+        yield Case(f"Simulate a scan of {genes:,} spots", partial(experiment.scan, "array1"))
+        yield Case(
+            f"Quantify it unaided, {genes:,} spots",
+            partial(quantify.quantify_scan, experiment.scan("array1")),
+        )
+
+
+def commands(folder: Path) -> Iterator[Case]:
+    yield Case("Whole process: `teachchip --help`", partial(_command, "--help"))
+    yield Case("Whole process: `teachchip demo`", partial(_command, "demo", "-o", folder, "--force"))
+
+
+CASES = [loess, moderated_t, spot_files, scans, commands]

@@ -1,0 +1,41 @@
+"""Time each stage beside its peer, in one run, and print the ratios.
+
+    python benchmarks/run.py [WORD ...]      only the rows whose names hold one of the words
+
+Peers in R need Rscript with limma; without it their times are left blank. Each time is the best of three.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from cases import CASES, Case
+from timing import best_time, time_in_r
+
+
+def measure(case: Case, folder: Path) -> list[str]:
+    seconds, answer = best_time(case.ours)
+    cells = [case.name, f"{seconds:.3f}"]
+    peer = (
+        time_in_r(case.peer, case.data, folder)
+        if isinstance(case.peer, str)
+        else case.peer and best_time(case.peer)
+    )
+    if not peer:
+        return [*cells, "-", "-", "-", "-"]
+    difference = np.sqrt(np.nanmean((np.ravel(answer, "F") - np.ravel(peer[1], "F")) ** 2))
+    return [*cells, case.peer_name, f"{peer[0]:.3f}", f"{peer[0] / seconds:.1f}", f"{difference:.1g}"]
+
+
+def main(words: list[str]) -> None:
+    print("| Work | Ours, s | Peer | Peer, s | Times faster | RMS difference |\n|---|---|---|---|---|---|")
+    for make in CASES:
+        if not words or any(word in make.__name__ for word in words):
+            with tempfile.TemporaryDirectory() as folder:
+                for case in make(Path(folder)):
+                    print("|", " | ".join(measure(case, Path(folder))), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
