@@ -3,6 +3,7 @@
 Help must answer at once, so these modules import the engine only inside a command.
 """
 
+import gc
 import io
 import sys
 
@@ -37,6 +38,7 @@ def teachchip() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # by default, hunting for garbage takes a tenth of the time spent importing
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # an old console lacks some letters

@@ -69,13 +69,13 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
     return overrides
 
 
-def _keys(section: type[Section], prefix: str = "") -> list[str]:
+def dotted_keys(section: type[Section], prefix: str = "") -> list[str]:
     keys = []
     for name, field in section.model_fields.items():
         keys.append(prefix + name)
         for kind in (field.annotation, *get_args(field.annotation)):
             if isinstance(kind, type) and issubclass(kind, Section):
-                keys += _keys(kind, f"{prefix}{name}.")
+                keys += dotted_keys(kind, f"{prefix}{name}.")
     return keys
 
 
@@ -86,13 +86,13 @@ def _explain(section: type[Section], error: ValidationError) -> SettingError:
     parts = [part for part in mistake["loc"] if isinstance(part, str) and not part.startswith("<")]
     key = ".".join(parts)
     if mistake["type"] == "extra_forbidden":
-        return SettingError(key, f"There is no setting '{key}'. {_nearest_key(key, _keys(section))}")
+        return SettingError(key, f"There is no setting '{key}'. {_nearest_key(key, dotted_keys(section))}")
     if mistake["type"] == "missing":
         return SettingError(key, f"'{key}' lacks a value. Add it.")
     if mistake["type"] == "value_error":
         return SettingError(key, (f"{key}: " if key else "") + str(mistake["ctx"]["error"]))
     if mistake["type"] == "model_type":
-        inner = next(known for known in _keys(section) if known.startswith(f"{key}."))
+        inner = next(known for known in dotted_keys(section) if known.startswith(f"{key}."))
         return SettingError(key, f"'{key}' is a table of settings. Set one of them, such as '{inner}'.")
     wanted = mistake["msg"].replace("Input", "It")
     return SettingError(key, f"'{key}' cannot be {mistake['input']!r}. {wanted}.")

@@ -65,7 +65,7 @@ class Table:
         """The headings over numbers, judged from rows spread through the file."""
         rows = self._rows(full=False)
         sample = self._parse(dict(list(rows.items())[:: 1 + len(rows) // 60]), self.headings, [])
-        return [heading for heading in sample if holds_numbers(sample[heading])]
+        return [heading for heading in sample if holds_numbers(sample[heading].astype(str))]
 
     def read(
         self, *, text: Iterable[str] = (), numbers: Iterable[str] = (), full: bool = False
@@ -82,12 +82,14 @@ class Table:
             raise
         except ValueError:  # not all plain numbers
             frame = self._parse(rows, text + numbers, [])
-            frame = frame[text].join(parse_numbers(frame[numbers], self.path))
+            frame = frame[text].join(parse_numbers(frame[numbers].astype(str), self.path))
         values = frame[numbers].to_numpy(float)
         finite = pd.DataFrame(
             np.where(np.isfinite(values), values, np.nan), index=frame.index, columns=numbers
         )
-        return finite.assign(**{heading: _labels(frame[heading]) for heading in text})[text + numbers]
+        return finite.assign(**{heading: _labels(frame[heading].tolist()) for heading in text})[
+            text + numbers
+        ]
 
     def require(self, acceptable: pd.Series, problem: str) -> None:
         """Raise an error at the first line that is not acceptable."""
@@ -137,7 +139,7 @@ class Table:
 
     def _parse(self, rows: dict[int, str], text: Sequence[str], numbers: Sequence[str]) -> pd.DataFrame:
         kinds = {
-            self.headings.index(h): kind for group, kind in ((text, str), (numbers, float)) for h in group
+            self.headings.index(h): kind for group, kind in ((text, object), (numbers, float)) for h in group
         }
         try:
             frame = pd.read_csv(
@@ -163,9 +165,11 @@ def not_recognised(path: Path, what: str, headings: Iterable[str]) -> FileError:
     return FileError(path, f"is not {what}: no line has the headings {listing(headings)}. Check its header.")
 
 
-def _labels(cells: pd.Series) -> list[str]:
-    stripped = (cell.strip() for cell in cells.fillna("").tolist())
-    return [cell[1:] if cell[:1] == "'" and GUARDED_TEXT.match(cell[1:]) else cell for cell in stripped]
+def _labels(cells: Iterable[str]) -> list[str]:
+    labels = list(map(str.strip, cells))
+    if "'" not in "".join(labels):
+        return labels
+    return [label[1:] if label[:1] == "'" and GUARDED_TEXT.match(label[1:]) else label for label in labels]
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -176,7 +180,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _table(path: Path, lines: list[str], at: int, separator: str) -> Table:
-    headings = _labels(pd.Series(_cells(lines[at], separator)))
+    headings = _labels(_cells(lines[at], separator))
     while len(headings) > 1 and not headings[-1]:
         headings.pop()
     below = [_cells(line, separator) for line in lines[at + 1 : at + 21] if line.strip()]

@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import ftfy
+from bs4.dammit import UnicodeDammit
 
 from teachchip.core.errors import FileError
 
@@ -18,14 +18,14 @@ def read_text(path: Path, *, first: int | None = None) -> str:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             data = file.read(first or LARGEST_TEXT + 1)
-        text, _ = ftfy.guess_bytes(data)
     except FileNotFoundError:
         raise FileError(path, "there is no such file. Check its name and folder.") from None
-    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise FileError(path, f"cannot be read ({error}). Check that it is a whole, readable file.") from None
     if len(data) > LARGEST_TEXT:
         raise FileError(path, f"holds more than {LARGEST_TEXT:,} bytes of text. Split it.")
-    if "\0" in text:
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    if text is None or "\0" in text:
         raise FileError(path, "is not a text file. Save it as tab-separated text or CSV, in UTF-8.")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 

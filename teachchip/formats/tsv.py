@@ -4,12 +4,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from pydantic_core import to_json
+
+from teachchip.core.numerics import Floats
 
 GUARDED_TEXT = re.compile(r"'*(?:[=+@]|-+[^-])")
 """Text that a spreadsheet would run as a formula. It is written after an apostrophe, and read without."""
 
-_NEEDS_CARE = re.compile(r"""^['=+@-]|["#\x00-\x1f\x7f]""")
+_NEEDS_CARE = re.compile(r"""[-=+@"#\x00-\x1f\x7f]""")
 _ROWS_AT_ONCE = 20_000
 
 
@@ -23,14 +27,21 @@ def write_table(path: Path, table: pd.DataFrame, *, above: Sequence[str] = ()) -
 
 
 def _cells(column: pd.Series) -> list[str]:
-    values = column.tolist()
-    if column.dtype.kind == "f":  # one format for the whole column is several times faster than `to_csv`
-        return ("%.8g " * len(values) % tuple(values)).replace("nan", "NA").split()
     if column.dtype.kind == "b":
-        return ["TRUE" if value else "FALSE" for value in values]
-    if column.dtype.kind in "iu":
-        return list(map(str, values))
-    return [_text(str(value)) for value in column.fillna("").tolist()]
+        return ["TRUE" if value else "FALSE" for value in column.tolist()]
+    if column.dtype.kind in "iuf":
+        # A JSON encoder spells a column of numbers ten times as fast as `to_csv` does.
+        numbers = _eight_digits(column.to_numpy()) if column.dtype.kind == "f" else column
+        spelt = to_json(numbers.tolist(), inf_nan_mode="null").decode()[1:-1] + ","
+        return spelt.replace(".0,", ",").replace("null", "NA").split(",")[:-1]
+    cells = list(map(str, column.fillna("").tolist()))
+    return list(map(_text, cells)) if _NEEDS_CARE.search("".join(cells)) else cells
+
+
+def _eight_digits(values: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        scale = 10 ** (7 - np.floor(np.log10(np.abs(values, dtype=float))))
+        return np.where(np.isfinite(scale) & (scale > 1), np.round(values * scale) / scale, values) + 0.0
 
 
 def _text(cell: str) -> str:

@@ -49,7 +49,10 @@ def _fit_knots(x: Floats, y: Floats, weights: Floats, span: float, iterations: i
     padding = np.where(weights > 0, 0.0, np.nan)
 
     # Bin b runs from knot b up to knot b + 1. The last knot's own point, and the padding, make a last bin.
-    ranks = np.round(np.outer(np.maximum(count - 1, 0), _KNOT_SHARES)).astype(int)
+    last, every_point = np.maximum(count - 1, 0)[:, None], np.arange(len(_KNOT_SHARES))
+    ranks = np.where(
+        last < len(_KNOT_SHARES), np.minimum(every_point, last), np.round(last * _KNOT_SHARES).astype(int)
+    )
     sizes = np.diff(ranks, axis=1, append=x.shape[1])
     knots = x.take(ranks + row_start)
 

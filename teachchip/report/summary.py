@@ -1,5 +1,7 @@
 """Results as short sentences and small tables of text, for both the terminal and the report."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,9 @@ from teachchip.core.errors import counted
 from teachchip.core.methods import method_name
 from teachchip.differential.adjustment import USUAL_LEVEL
 from teachchip.pipeline import Analysis
-from teachchip.validate.scores import Score
+
+if TYPE_CHECKING:
+    from teachchip.validate.scores import Score
 
 
 def number(value: float | None, form: str) -> str:
@@ -61,7 +65,7 @@ def _in_words(log2_fold: float) -> str:
     return "none" if fold == "1.0" else f"{fold}-fold {'up' if log2_fold > 0 else 'down'}"
 
 
-def stage_scores(score: Score) -> list[str]:
+def stage_scores(score: "Score") -> list[str]:
     """A sentence for each stage before testing."""
     sentences = []
     if placement := score.placement:
@@ -77,7 +81,7 @@ def stage_scores(score: Score) -> list[str]:
     return sentences
 
 
-def call_scores(score: Score) -> dict[str, pd.DataFrame]:
+def call_scores(score: "Score") -> dict[str, pd.DataFrame]:
     """A table for each contrast, under a title that names it."""
     tables: dict[str, list[dict[str, str]]] = {}
     for calls in score.calls:

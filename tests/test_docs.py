@@ -1,0 +1,36 @@
+"""The manual's examples run, and its tables of settings are complete."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from teachchip.core.settings import dotted_keys
+from teachchip.pipeline import Settings
+from teachchip.simulate import Scenario, simulate_experiment
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("code", blocks("python.md", "python"), ids=lambda code: code.split("\n")[0])
+def test_python_examples_print_their_results(code, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(code, {})
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("text", blocks("scenarios.md", "toml"), ids=lambda text: text.split("\n")[0])
+def test_scenario_examples_simulate(text, write):
+    write("genes.csv", blocks("scenarios.md", "csv")[0])
+    assert simulate_experiment(write("example.toml", text)).samples.arrays
+
+
+@pytest.mark.parametrize(("page", "section"), [("scenarios.md", Scenario), ("analysing.md", Settings)])
+def test_every_setting_is_documented(page, section):
+    text, keys = (DOCS / page).read_text(encoding="utf-8"), dotted_keys(section)
+    tables = {key.rpartition(".")[0] for key in keys}
+    assert not [key for key in keys if key.count(".") < 2 and key not in tables and f"`{key}`" not in text]
