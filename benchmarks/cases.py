@@ -1,5 +1,6 @@
 """The rows of the benchmark. To add one, write a function that yields cases and list it in `CASES`."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -10,9 +11,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.cluster.hierarchy import linkage
 from timing import HAVE_R, run_r
 
-from teachchip import differential, formats, normalise, quantify, simulate, workflows
+from teachchip import cluster, differential, formats, normalise, quantify, simulate, workflows
 from teachchip.core import Expression, Samples
 
 
@@ -35,7 +37,9 @@ def _yeast(genes: int, arrays: int) -> dict[str, Any]:
 
 
 def _command(*arguments: object) -> None:
-    subprocess.run([sys.executable, "-m", "teachchip", *map(str, arguments)], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "teachchip", *map(str, arguments)], input=b"", check=True, capture_output=True
+    )
 
 
 def loess(_: Path) -> Iterator[Case]:
@@ -118,9 +122,25 @@ def scans(_: Path) -> Iterator[Case]:
         )
 
 
+def trees(_: Path) -> Iterator[Case]:
+    for genes in (600, 6_200):
+        profiles = np.random.default_rng(0).normal(size=(genes, 18))
+        yield Case(
+            f"Average linkage on Pearson's r, {genes:,} × 18",
+            lambda x=profiles: cluster.cluster_genes(x).linkage[:, 2],
+            lambda x=profiles: linkage(x, "average", "correlation")[:, 2],
+            peer_name="SciPy",
+        )
+
+
 def commands(folder: Path) -> Iterator[Case]:
     yield Case("Whole process: `teachchip --help`", partial(_command, "--help"))
+    os.environ["TEACHCHIP_HOME"] = str(folder)
+    yield Case("Whole process: a lesson's first screen", partial(_command, "learn", "trees"))
+    yield Case(
+        "Whole process: the longest lesson, with `--show`", partial(_command, "learn", "trees", "--show")
+    )
     yield Case("Whole process: `teachchip demo`", partial(_command, "demo", "-o", folder, "--force"))
 
 
-CASES = [loess, moderated_t, spot_files, scans, commands]
+CASES = [loess, moderated_t, spot_files, scans, trees, commands]

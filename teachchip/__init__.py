@@ -14,13 +14,16 @@ __version__ = "0.1.0"
 __getattr__, __dir__, _ = lazy_loader.attach(
     __name__,
     submodules=[
+        "cluster",
         "core",
+        "course",
         "differential",
         "formats",
         "normalise",
         "pipeline",
         "plots",
         "quantify",
+        "report",
         "simulate",
         "validate",
         "workflows",

@@ -59,6 +59,12 @@ def tabulated(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def progress_kept_apart(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("TEACHCHIP_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.delenv("TEACHCHIP_COURSE", raising=False)
+
+
 @pytest.fixture
 def write(tmp_path):
     def write_file(name, text, encoding="utf-8"):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from teachchip.core.settings import dotted_keys
+from teachchip.course import load_course
 from teachchip.pipeline import Settings
 from teachchip.simulate import Scenario, simulate_experiment
 
@@ -27,6 +28,13 @@ def test_python_examples_print_their_results(code, tmp_path, monkeypatch, capsys
 def test_scenario_examples_simulate(text, write):
     write("genes.csv", blocks("scenarios.md", "csv")[0])
     assert simulate_experiment(write("example.toml", text)).samples.arrays
+
+
+def test_the_example_lesson_and_course_load(write):
+    write("mine/heat_shock.py", blocks("writing-lessons.md", "python")[0])
+    course = load_course(write("mine/course.toml", blocks("writing-lessons.md", "toml")[0]).parent)
+    assert [lesson.name for lesson in course.lessons] == ["microarrays", "ratios", "heat-shock"]
+    assert course.lesson("heat-shock").questions[0].check("3").outcome == "right"
 
 
 @pytest.mark.parametrize(("page", "section"), [("scenarios.md", Scenario), ("analysing.md", Settings)])

@@ -3,6 +3,7 @@
 Help must answer at once, so these modules import the engine only inside a command.
 """
 
+import codecs
 import gc
 import io
 import sys
@@ -10,12 +11,14 @@ import sys
 import click
 
 from teachchip import __version__
+from teachchip.core.text import spell_out
 
-from . import analysing, simulating
+from . import analysing, learning, simulating
 from .help import Group
 
 _COMMANDS = {
     "Start here": [simulating.demo],
+    "For students": [learning.learn, learning.show],
     "For instructors, and for validating methods": [simulating.simulate, simulating.score],
     "For anyone with scans, spot tables or expression values": [
         analysing.analyse,
@@ -39,7 +42,8 @@ def teachchip() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # by default, hunting for garbage takes a tenth of the time spent importing
+    codecs.register_error("spell-out", spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # an old console lacks some letters
+            stream.reconfigure(errors="spell-out")
     teachchip(prog_name="teachchip")

@@ -2,24 +2,23 @@
 
 import contextlib
 import inspect
-import re
 import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
-import rich.progress
-from rich import box
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from teachchip.core.errors import TeachchipError
 from teachchip.core.parallel import Progress
+from teachchip.core.text import printable
+from teachchip.report.blocks import Table
+from teachchip.report.console import rendered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +29,7 @@ out, err = Console(highlight=False), Console(highlight=False, stderr=True)
 
 
 def text(words: object, style: str = "") -> Text:
-    return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", str(words)), style)
+    return Text(printable(words), style)
 
 
 def heading(words: str) -> None:
@@ -47,12 +46,7 @@ def say(sentences: Iterable[str], style: str = "") -> None:
 
 
 def table(cells: "pd.DataFrame") -> None:
-    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name in cells:
-        grid.add_column(text(name), justify="left" if name in ("id", "name") else "right", overflow="fold")
-    for row in cells.to_numpy():
-        grid.add_row(*map(text, row))
-    out.print(Padding(grid, (0, 0, 0, 2), expand=False))
+    out.print(rendered(Table("", cells), out))
 
 
 def suggest(purpose: str, *arguments: object) -> None:
@@ -65,22 +59,37 @@ def suggest(purpose: str, *arguments: object) -> None:
 
 
 def run(workflow: Callable[..., Result], *arguments: Any, **options: Any) -> Result:
-    """Call a workflow under a progress bar. Ask before replacing, and end an error without a traceback."""
+    """Call a workflow under a progress bar, and ask before it replaces anything."""
     from teachchip.workflows.output import WouldReplaceError
 
-    try:
-        with _progress_bars() as progress:
-            shown = {"progress": progress} if "progress" in inspect.signature(workflow).parameters else {}
-            return workflow(*arguments, **options, **shown)
-    except TeachchipError as error:
-        if isinstance(error, WouldReplaceError) and sys.stdin.isatty():
-            click.confirm(f"{text(error.what)} Replace?", abort=True, err=True)
+    with errors_explained():
+        try:
+            with _progress_bars() as progress:
+                shown = {"progress": progress} if "progress" in inspect.signature(workflow).parameters else {}
+                return workflow(*arguments, **options, **shown)
+        except WouldReplaceError as error:
+            if not sys.stdin.isatty():
+                raise
+            click.confirm(f"{printable(error.what)} Replace?", abort=True, err=True)
             return run(workflow, *arguments, **options | {"force": True})
-        problem = str(error)
+
+
+@contextlib.contextmanager
+def errors_explained() -> Iterator[None]:
+    """End an error that the user can mend with one message and no traceback."""
+    try:
+        yield
+    except TeachchipError as error:
+        _fail(str(error))
+    except BrokenPipeError:  # as after `| head`; click ends it quietly
+        raise
     except OSError as error:
-        problem = f"{error}. Check the path and its permissions."
+        _fail(f"{error}. Check the path and its permissions.")
     except MemoryError:
-        problem = "This computer has too little memory for the job. Use fewer arrays, or smaller ones."
+        _fail("This computer has too little memory for the job. Use fewer arrays, or smaller ones.")
+
+
+def _fail(problem: str) -> NoReturn:
     err.print(text("Error:", "bold red"), text(problem), soft_wrap=True)
     raise SystemExit(1)
 
@@ -88,6 +97,8 @@ def run(workflow: Callable[..., Result], *arguments: Any, **options: Any) -> Res
 @contextlib.contextmanager
 def _progress_bars() -> Iterator[Progress]:
     """Bars in a terminal; elsewhere, nothing."""
+    import rich.progress
+
     columns = "{task.description:<20}", rich.progress.BarColumn(), rich.progress.MofNCompleteColumn()
     tasks: dict[str, rich.progress.TaskID] = {}
     with rich.progress.Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bars:

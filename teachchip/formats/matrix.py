@@ -37,11 +37,13 @@ class Matrix:
     """A column an array, indexed by line."""
 
     def evident_scale(self) -> Scale | None:
-        """`linear` if values are too large for logs, `log2` if some are negative, else None."""
+        """What the values show: too large for logs, or negative, or a starting column of all 1 or all 0."""
         values = self.values.to_numpy()
         if (values > _LARGEST_LOG2).any() and not (values < 0).mean() > 0.4:
             return "linear"
-        return "log2" if (values < 0).any() else None
+        if (values < 0).any() or (values == 0).all(axis=0).any():
+            return "log2"
+        return "linear" if len(values) > 1 and (values == 1).all(axis=0).any() else None
 
     def log2(self, scale: Scale | None = None) -> Floats:
         """The values as logs. A linear value of zero or less becomes missing."""

@@ -1,4 +1,5 @@
 from .background import BACKGROUND_METHODS, BackgroundMethod
+from .folds import Fold, fold_change
 from .local_regression import lowess
 from .ratios import LogRatios, log_ratios
 from .within_arrays import METHODS, NormaliseMethod, normalise_spots, suitable_method
@@ -7,8 +8,10 @@ __all__ = [
     "BACKGROUND_METHODS",
     "METHODS",
     "BackgroundMethod",
+    "Fold",
     "LogRatios",
     "NormaliseMethod",
+    "fold_change",
     "log_ratios",
     "lowess",
     "normalise_spots",

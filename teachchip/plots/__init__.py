@@ -1,4 +1,4 @@
-"""A result in, a Matplotlib figure out."""
+"""A result in; a Matplotlib figure, or a picture for the terminal, out."""
 
 import lazy_loader
 

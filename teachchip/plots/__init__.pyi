@@ -1,4 +1,6 @@
 from .bias import ma_figure, mxy_figure
+from .drawings import Dendrogram, HeatMap, ScanDrawing, Scatter
+from .full_size import drawing_figure
 from .palettes import PALETTES, Palette
 from .scans import scan_figure
 from .significance import p_value_figure, truth_figure, volcano_figure
@@ -6,7 +8,12 @@ from .style import save_figure
 
 __all__ = [
     "PALETTES",
+    "Dendrogram",
+    "HeatMap",
     "Palette",
+    "ScanDrawing",
+    "Scatter",
+    "drawing_figure",
     "ma_figure",
     "mxy_figure",
     "p_value_figure",

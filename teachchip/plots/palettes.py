@@ -1,11 +1,14 @@
 """The colours that stand for the two dyes."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from teachchip.core.numerics import Floats
-from teachchip.core.scan import Scan
+
+if TYPE_CHECKING:
+    from teachchip.core.scan import Scan
 
 Colour = tuple[float, float, float]
 
@@ -19,15 +22,22 @@ class Palette:
     words: tuple[str, str, str]
     """Cy5, Cy3, and equal parts of both."""
 
-    def overlay(self, scan: Scan) -> Floats:
-        """The scan as RGB from 0 to 1, on a square-root scale so that dim spots show."""
-        glass = [np.quantile(image[::3, ::3], 0.2) for image in (scan.red, scan.green)]
+    def overlay(self, scan: "Scan") -> Floats:
+        """The scan as RGB from 0 to 1."""
+        return self.mixed(self.brightness(scan))
+
+    def brightness(self, scan: "Scan") -> Floats:
+        """Each pixel's two channels from 0 to 1, on a square-root scale so that dim spots show."""
+        glass = [np.quantile(image[::3, ::3], 0.3) for image in (scan.red, scan.green)]
         top = max(np.quantile(np.maximum(scan.red[::3, ::3], scan.green[::3, ::3]), 0.98) - min(glass), 1)
         light = [
             np.sqrt(np.clip((image - np.float32(floor)) / np.float32(top), 0, 1))
             for image, floor in zip((scan.red, scan.green), glass, strict=True)
         ]
-        return np.minimum(np.stack(light, axis=-1) @ np.array([self.cy5, self.cy3], np.float32), 1)
+        return np.stack(light, axis=-1)
+
+    def mixed(self, brightness: Floats) -> Floats:
+        return np.minimum(brightness @ np.array([self.cy5, self.cy3], np.float32), 1)
 
     def ratio_colours(self, log2_ratio: Floats, limit: float) -> Floats:
         """RGB from Cy3's colour at -limit, through black for no change, to Cy5's; grey for missing."""
@@ -41,3 +51,11 @@ PALETTES = {
     "orange-blue": Palette((1, 0.5, 0), (0, 0.5, 1), ("orange", "blue", "white")),
 }
 USUAL_PALETTE = PALETTES["red-green"]
+
+SERIES_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+"""Okabe and Ito's colour-blind-safe set."""
+
+
+def is_light(colour: Floats) -> bool:
+    """Whether black text reads better on this RGB colour than white."""
+    return bool(np.dot(colour, [0.3, 0.59, 0.11]) > 0.45)

@@ -1,19 +1,24 @@
 """The look that all figures share."""
 
 import functools
+import io
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, BinaryIO, ParamSpec, TypeVar
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.mathtext import math_to_image
+
+from .palettes import SERIES_COLOURS
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 INK, GREY, PALE = "#1f2430", "#7b8494", "#c9ced8"
-FITTED, TRUE = "#0072b2", "#d55e00"  # from Okabe and Ito's colour-blind-safe set
+FITTED, TRUE = SERIES_COLOURS[:2]
 WIDTH = 10.0  # inches
 
 _STYLE: dict[Any, Any] = {
@@ -48,10 +53,20 @@ def styled(draw: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
 
 @styled
-def save_figure(figure: Figure, path: str | Path) -> None:
+def save_figure(figure: Figure, path: str | Path | BinaryIO) -> None:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")  # the tables still show such names
         figure.savefig(path)
+
+
+def typeset(latex: str) -> bytes:
+    """A formula as SVG, with its letters as outlines so that it needs no font."""
+    image = io.BytesIO()
+    with mpl.rc_context({"mathtext.fontset": "cm", "savefig.transparent": True, "savefig.bbox": "tight"}):
+        math_to_image(
+            "$" + latex.replace(r"\frac", r"\dfrac") + "$", image, FontProperties(size=14), format="svg"
+        )
+    return image.getvalue()
 
 
 def short(label: str, most: int = 22) -> str:

@@ -1,1 +1,5 @@
-"""The HTML report, and the summaries that it shares with the terminal."""
+"""Text, tables and pictures, for a terminal or a page; the report; and working for a few genes."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,7 +1,8 @@
 """What the report says and shows, stage by stage."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +20,19 @@ from teachchip.plots.palettes import Palette
 from teachchip.simulate.truth import Truth
 from teachchip.validate.scores import Score
 
-from .page import Listing, Picture, Section, write_page
+from .blocks import Block, Picture, Table
+from .page import write_page
 from .summary import call_scores, findings, number, stage_scores, top_genes
 
 _ARRAYS_A_FIGURE, _MOST_ARRAYS, _MOST_CONTRASTS, _TOP_GENES = 6, 24, 8, 20
 
-Parts = Iterator[str | Picture | Listing]
+Parts = Iterator[Block]
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +58,17 @@ class Report:
             sections += self._contrasts(analysis.comparison)
         if self.score is not None:
             sections.append(Section("Against the truth", list(_scores(self.score))))
-        summary = findings(analysis)
+        pictures, done = sum(isinstance(b, Picture) for section in sections for b in section.blocks), count(1)
         write_page(
-            folder,
-            sections,
+            folder / "report.html",
+            "report.html",
+            self.palette,
+            drawn=lambda: progress("Drawing the report", next(done), pictures) if progress else None,
             title=self.title,
-            findings=summary,
+            findings=findings(analysis),
             notes=analysis.notes,
             simulated=analysis.simulated,
-            progress=progress,
+            sections=sections,
         )
 
     def _true(self, column: str) -> Floats | None:
@@ -90,7 +100,7 @@ class Report:
                     number(b, ",.0f") for b in row_medians(spots.background[..., channel].T)
                 ]
         table["missing values"] = [f"{count:,}" for count in np.isnan(expression.values).sum(axis=0)]
-        yield Listing("What is on each array", table)
+        yield Table("What is on each array", table)
 
     def _spots(self, scan: Scan, spots: Spots) -> Parts:
         x, y = self._true("x"), self._true("y")
@@ -102,11 +112,11 @@ class Report:
             "measure is flagged."
         )
         yield Picture(
-            "scan",
-            "The first array's simulated scan" if scan.simulated else "The first array's scan",
+            plots.scan_figure(scan, spots, true_centres=centres, palette=self.palette),
             f"Cy5 is drawn {cy5} and Cy3 {cy3}, so equal signal is {both} and no signal is black. Check "
             "that each outline holds one whole block, and that each circle sits on a spot.",
-            plots.scan_figure(scan, spots, true_centres=centres, palette=self.palette),
+            title="The first array's simulated scan" if scan.simulated else "The first array's scan",
+            name="scan",
         )
 
     def _bias(self, ratios: LogRatios) -> Parts:
@@ -124,28 +134,28 @@ class Report:
         for page, some in enumerate(batches(min(len(expression.arrays), _MOST_ARRAYS), _ARRAYS_A_FIGURE), 1):
             names = expression.arrays[some]
             yield Picture(
-                f"ma-{page}",
-                "MA plots, before and after normalisation",
-                "Each dot is a spot: A is its mean log2 intensity and M its log ratio. Without bias the "
-                "cloud lies flat along M = 0, so a shifted or bent trend in the top row should be gone in "
-                "the bottom row."
-                + ("" if bias is None else " The dashed line is the bias that the simulator really added."),
                 plots.ma_figure(
                     ratios.a[:, some],
                     {stage: m[:, some] for stage, m in stages.items()},
                     names,
                     true_bias=None if bias is None else maps["true bias"][:, some],
                 ),
+                "Each dot is a spot: A is its mean log2 intensity and M its log ratio. Without bias the "
+                "cloud lies flat along M = 0, so a shifted or bent trend in the top row should be gone in "
+                "the bottom row."
+                + ("" if bias is None else " The dashed line is the bias that the simulator really added."),
+                title="MA plots, before and after normalisation",
+                name=f"ma-{page}",
             )
             yield Picture(
-                f"mxy-{page}",
-                "MXY plots, before and after normalisation",
-                f"Each square is a spot in its place on the slide: {cy5} where M is above the array's "
-                f"median, {cy3} where it is below, grey where there is no value. Real changes are scattered "
-                "singly, so a tinted block or patch is bias.",
                 plots.mxy_figure(
                     ratios.layout, {k: m[:, some] for k, m in maps.items()}, names, palette=self.palette
                 ),
+                f"Each square is a spot in its place on the slide: {cy5} where M is above the array's "
+                f"median, {cy3} where it is below, grey where there is no value. Real changes are scattered "
+                "singly, so a tinted block or patch is bias.",
+                title="MXY plots, before and after normalisation",
+                name=f"mxy-{page}",
             )
         if len(expression.arrays) > _MOST_ARRAYS:
             yield f"Only the first {_MOST_ARRAYS} arrays are drawn."
@@ -161,7 +171,7 @@ class Report:
             closing = (
                 f"The file differential.tsv has every gene, for all {len(comparison.contrasts)} contrasts."
             )
-            parts = [opening, *_evidence(ranked, at), Listing("Top genes", top_genes(ranked, _TOP_GENES))]
+            parts = [opening, *_evidence(ranked, at), Table("Top genes", top_genes(ranked, _TOP_GENES))]
             yield Section(f"Genes: {contrast}", parts + [closing] * (at == _MOST_CONTRASTS))
 
 
@@ -175,27 +185,27 @@ def _evidence(ranked: pd.DataFrame, at: int) -> Parts:
         "are expected to be false."
     )
     yield Picture(
-        f"volcano-{at}",
-        "Volcano plot",
+        plots.volcano_figure(ranked),
         "Further left or right is a larger change, and higher is stronger evidence; the dotted lines mark "
         "twofold. The best candidates are in the top corners.",
-        plots.volcano_figure(ranked),
+        title="Volcano plot",
+        name=f"volcano-{at}",
     )
     yield Picture(
-        f"p-values-{at}",
-        "Histogram of p-values",
+        plots.p_value_figure(ranked),
         "Unchanged genes spread evenly from 0 to 1, and changed genes pile up at the left. A slope or a hump "
         "elsewhere warns of bias that is still in the data.",
-        plots.p_value_figure(ranked),
+        title="Histogram of p-values",
+        name=f"p-values-{at}",
     )
     if "true_log2_fold" in ranked and ranked["true_log2_fold"].any():
         yield Picture(
-            f"truth-{at}",
-            "Estimates against the truth",
+            plots.truth_figure(ranked),
             "Left: a perfect estimate would lie on the line; dim genes fall short of it. Right: going down "
             "the ranked list finds more of the changed genes (sensitivity) at the price of more false "
             "calls.",
-            plots.truth_figure(ranked),
+            title="Estimates against the truth",
+            name=f"truth-{at}",
         )
 
 
@@ -208,4 +218,4 @@ def _scores(score: Score) -> Parts:
             "Sensitivity is the share of changed genes that were called; the last column counts only those "
             "that changed twofold or more."
         )
-    yield from (Listing(title, table) for title, table in call_scores(score).items())
+    yield from (Table(title, table) for title, table in call_scores(score).items())

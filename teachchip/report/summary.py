@@ -8,6 +8,7 @@ import pandas as pd
 from teachchip.core.errors import counted
 from teachchip.core.methods import method_name
 from teachchip.differential.adjustment import USUAL_LEVEL
+from teachchip.normalise.folds import fold_change
 from teachchip.pipeline import Analysis
 
 if TYPE_CHECKING:
@@ -61,8 +62,8 @@ def top_genes(ranked: pd.DataFrame, count: int) -> pd.DataFrame:
 
 
 def _in_words(log2_fold: float) -> str:
-    fold = f"{2 ** min(abs(log2_fold), 99):.1f}"
-    return "none" if fold == "1.0" else f"{fold}-fold {'up' if log2_fold > 0 else 'down'}"
+    fold = fold_change(2 ** np.clip(log2_fold, -99, 99))
+    return "none" if fold.size < 1.05 else f"{fold.size:.1f}-fold {'up' if log2_fold > 0 else 'down'}"
 
 
 def stage_scores(score: "Score") -> list[str]:

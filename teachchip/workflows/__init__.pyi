@@ -2,6 +2,7 @@ from .analysis import analyse, differential, normalise
 from .demonstration import Demo, demo
 from .quantification import Quantified, quantify
 from .scoring import score
+from .showing import example, examples, show, spot_ratios
 from .simulation import simulate
 
 __all__ = [
@@ -10,8 +11,12 @@ __all__ = [
     "analyse",
     "demo",
     "differential",
+    "example",
+    "examples",
     "normalise",
     "quantify",
     "score",
+    "show",
     "simulate",
+    "spot_ratios",
 ]

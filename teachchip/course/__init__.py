@@ -1,0 +1,5 @@
+"""Lessons: what they are made of, and taking, printing and exporting them."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

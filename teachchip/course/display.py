@@ -1,0 +1,110 @@
+"""Lessons in a terminal: what each part looks like."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.segment import Segment, Segments
+from rich.text import Text as Styled
+
+from teachchip import plots
+from teachchip.core.methods import choose
+from teachchip.core.text import printable
+from teachchip.report.blocks import Block, Picture, Table, Text
+from teachchip.report.console import WIDEST_PROSE, rendered
+
+from .lessons import Lesson, Screen, blamed_on
+from .progress import Notebook
+from .questions import Question
+from .syllabus import Course
+
+Line = list[Segment]
+
+
+def _exhibits(blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if isinstance(block, Table | Picture)]
+
+
+@dataclass(frozen=True)
+class Display:
+    console: Console
+    palette: str = "red-green"
+
+    def lines(self, *parts: RenderableType) -> list[Line]:
+        """The parts as the terminal will show them, each after an empty line."""
+        options = self.console.options.update(width=min(self.console.width, WIDEST_PROSE))
+        lines: list[Line] = []
+        for part in parts:
+            own = self.console.render_lines(part, options, pad=False)
+            filled = [at for at, line in enumerate(own) if any(s.text.strip() for s in line)]
+            lines += [[], *own[filled[0] : filled[-1] + 1]] if filled else []
+        return lines
+
+    def write(self, lines: Iterable[Line]) -> None:
+        self.console.print(Segments(s for line in lines for s in (*line, Segment.line())), end="")
+
+    def say(self, words: str, style: str = "") -> None:
+        self.write(self.lines(Styled(printable(words), style))[1:])
+
+    def blocks(self, blocks: Iterable[Block]) -> list[RenderableType]:
+        return [
+            rendered(block, self.console, choose(plots.PALETTES, self.palette, "palette")) for block in blocks
+        ]
+
+    def prose(self, markdown: str) -> RenderableType:
+        return rendered(Text(markdown), self.console)
+
+    def banner(self, words: str) -> Styled:
+        return Styled(
+            f"── {printable(words)} ".ljust(min(self.console.width, WIDEST_PROSE) - 1, "─"), "bold cyan"
+        )
+
+    def title_page(self, lesson: Lesson) -> list[Line]:
+        goals = [Padding(Styled(f"- {printable(goal)}"), (0, 0, 0, 2), expand=False) for goal in lesson.goals]
+        return self.lines(
+            self.banner(lesson.title), Styled(printable(lesson.outline)), Group("You will learn to:", *goals)
+        )
+
+    def screen(self, lesson: Lesson, at: int, *, alone: bool = True) -> list[Line]:
+        """Shown `alone`, a follow-up question repeats the table or picture that it is about."""
+        screen: Screen = lesson.screens[at]
+        blocks, earlier = list(screen.blocks), at
+        while alone and screen.question and lesson.screens[earlier].continues and not _exhibits(blocks):
+            earlier -= 1
+            blocks = _exhibits(lesson.screens[earlier].blocks)[-1:] + blocks
+        with blamed_on(lesson.path):
+            parts = [self.banner(f"{at + 1}/{len(lesson.screens)}  {screen.title}"), *self.blocks(blocks)]
+        return self.lines(*parts, *([self.question(screen.question)] if screen.question else []))
+
+    def question(self, question: Question) -> Group:
+        options = [
+            Styled(f"  {number}. {printable(option)}") for number, option in enumerate(question.listed, 1)
+        ]
+        return Group(
+            self.prose(f"**Question.** {Text(question.prompt).source} *{question.instruction}*"), *options
+        )
+
+    def solution(self, question: Question, opening: Styled) -> list[Line]:
+        return self.lines(Group(opening, self.prose(question.solution)))
+
+    def answer(self, question: Question) -> list[Line]:
+        return self.solution(question, Styled(f"Answer: {printable(question.spoken_answer)}", "bold"))
+
+    def whole(self, lesson: Lesson) -> None:
+        """Print a lesson from end to end, with its solutions."""
+        self.write(self.title_page(lesson))
+        for at, screen in enumerate(lesson.screens):
+            self.write(
+                self.screen(lesson, at, alone=False)
+                + (self.answer(screen.question) if screen.question else [])
+            )
+
+    def syllabus(self, course: Course, notebook: Notebook) -> None:
+        self.say(course.title, "bold")
+        width = max(len(lesson.name) for lesson in course.lessons)
+        for number, week in enumerate(course.weeks, 1):
+            self.write(self.lines(Styled(printable(f"Week {number}: {week.title}".strip(": ")), "bold cyan")))
+            for lesson in week.lessons:
+                mark = {"done": "[done]", "started": "[part]"}.get(notebook.standing(lesson).status, "[    ]")
+                self.say(f"  {mark} {lesson.name:<{width}} {lesson.minutes:>3} min  {lesson.title}")

@@ -1,0 +1,142 @@
+"""A lesson: its goals, and its steps cut into screens."""
+
+import contextlib
+import runpy
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from teachchip.core.errors import FileError, TeachchipError
+from teachchip.report.blocks import Block, Text
+
+from .questions import Question
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Starts a new screen."""
+
+    title: str
+
+
+Step = Heading | Block | Question
+Steps = Iterator[Step]
+
+
+def recap(*points: str) -> Steps:
+    """The closing summary."""
+    yield Heading("Recap")
+    yield Text("\n".join(f"- {point}" for point in points))
+
+
+def try_it(task: str, *commands: str) -> Steps:
+    """Something to do next, with real commands."""
+    yield Heading("Try it yourself")
+    yield Text(task)
+    yield Text("```\n" + "\n".join(commands) + "\n```")
+
+
+@dataclass(frozen=True)
+class Screen:
+    """What is shown at once. A question ends its screen, and what follows continues under the same title."""
+
+    title: str
+    blocks: tuple[Block, ...] = ()
+    question: Question | None = None
+    continues: bool = False
+
+    @property
+    def key(self) -> str:
+        """Finds the student's place again, even after screens have been added before it."""
+        return self.question.id if self.question else self.title + "…" * self.continues
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: str
+    minutes: int
+    goals: Sequence[str]
+    prerequisites: Sequence[str]
+    steps: Callable[[], Iterable[Step]]
+    path: Path = field(default=Path())
+
+    @property
+    def name(self) -> str:
+        return self.path.stem.replace("_", "-")
+
+    @property
+    def outline(self) -> str:
+        before = f" Best taken after: {', '.join(self.prerequisites)}." if self.prerequisites else ""
+        return f"About {self.minutes} minutes.{before}"
+
+    @cached_property
+    def screens(self) -> list[Screen]:
+        """Runs the lesson's code, which is put off until now so that its first page appears at once."""
+        with blamed_on(self.path):
+            screens = [Screen(self.title)]
+            for step in self.steps():
+                _add(screens, step)
+            ids = [screen.question.id for screen in screens if screen.question]
+            if repeated := [id_ for id_ in ids if ids.count(id_) > 1]:
+                raise TeachchipError(f"Two questions have the id '{repeated[0]}'. Give each its own.")
+            if not (filled := [screen for screen in screens if screen.blocks or screen.question]):
+                raise TeachchipError("The lesson has no steps. Yield some text.")
+            return filled
+
+    @property
+    def questions(self) -> list[Question]:
+        return [screen.question for screen in self.screens if screen.question]
+
+
+def _add(screens: list[Screen], step: Step) -> None:
+    if isinstance(step, Heading):
+        screens.append(Screen(step.title))
+        return
+    if not isinstance(step, Question | Block):
+        raise TeachchipError(
+            f"A {type(step).__name__} is not a step. For recap and try_it, write `yield from`."
+        )
+    if screens[-1].question:
+        screens.append(Screen(screens[-1].title, continues=True))
+    last = screens[-1]
+    screens[-1] = (
+        replace(last, question=step)
+        if isinstance(step, Question)
+        else replace(last, blocks=(*last.blocks, step))
+    )
+
+
+def lesson(
+    title: str, *, minutes: int, goals: Sequence[str], prerequisites: Sequence[str] = ()
+) -> Callable[[Callable[[], Iterable[Step]]], Lesson]:
+    """Turns a function that yields steps into a lesson, named after its file."""
+    return lambda steps: Lesson(title, minutes, goals, prerequisites, steps)
+
+
+def load_lesson(path: Path) -> Lesson:
+    """Run a lesson's module. It is Python, so load only lessons that you trust."""
+    with blamed_on(path):
+        found = [value for value in runpy.run_path(str(path)).values() if isinstance(value, Lesson)]
+        if len(found) != 1:
+            raise TeachchipError(f"It has {len(found)} lessons. Put @lesson(...) above exactly one function.")
+    return replace(found[0], path=path)
+
+
+@contextlib.contextmanager
+def blamed_on(path: Path) -> Iterator[None]:
+    """Report a fault in a lesson's code at its own line, without a traceback."""
+    try:
+        yield
+    except Exception as error:
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+        ]
+        line = lines[-1] if lines else getattr(error, "lineno", None)
+        problem = (
+            str(error)
+            if isinstance(error, TeachchipError)
+            else f"{type(error).__name__}: {error}. Mend the lesson."
+        )
+        raise FileError(path, problem, line=line) from error

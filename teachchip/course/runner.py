@@ -1,0 +1,216 @@
+"""Taking a lesson: one screen at a time, with the same commands at every prompt."""
+
+import contextlib
+import tempfile
+import webbrowser
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from rich.text import Text as Styled
+
+from teachchip import plots
+from teachchip.core.text import printable
+from teachchip.report.blocks import Picture
+
+from .display import Display, Line
+from .lessons import Lesson, blamed_on
+from .progress import Event, Notebook
+from .questions import Question
+from .syllabus import Course
+
+COMMANDS = {
+    "hint": "a nudge; ask again for a stronger one",
+    "skip": "see the worked solution and move on",
+    "practice": "the latest question again, with fresh numbers",
+    "open": "the latest figure at full size",
+    "back": "the screen before",
+    "jump": "list the screens; jump 5 goes to the fifth",
+    "reset": "forget your answers, and start this lesson again",
+    "quit": "stop here; your place is saved",
+}
+_SYNONYMS = {"?": "help", "q": "quit", "exit": "quit", "practise": "practice"}
+_TITLE_PAGE = -1
+
+
+class _Go(Exception):
+    """Leaves the current prompt for another screen."""
+
+    def __init__(self, screen: int) -> None:
+        self.screen = screen
+
+
+def next_lesson(course: Course, notebook: Notebook) -> Lesson | None:
+    """The unfinished lesson that was visited last or, failing that, the first not begun."""
+    unfinished = [lesson for lesson in course.lessons if not notebook.standing(lesson).finished]
+    return max(unfinished, key=lambda lesson: notebook.standing(lesson).visited, default=None)
+
+
+@dataclass
+class Runner:
+    lesson: Lesson
+    notebook: Notebook
+    display: Display
+    read: Callable[[str], str] = input
+    random: Random = field(default_factory=Random)
+    _at: int = field(default=_TITLE_PAGE, init=False)
+
+    def run(self) -> bool:
+        """Play until the end, or until the student stops. Says whether the end was reached."""
+        try:
+            while self._at == _TITLE_PAGE or self._at < len(self.lesson.screens):
+                try:
+                    self._at = self._play()
+                except _Go as go:
+                    self._at = max(go.screen, _TITLE_PAGE)
+        except (EOFError, KeyboardInterrupt):
+            self.display.write([[]])
+            return False
+        self.notebook.finish(self.lesson)
+        return True
+
+    def _play(self) -> int:
+        """Show the current screen, and give the number of the next."""
+        if self._at == _TITLE_PAGE:
+            return self._title_page()
+        screens = self.lesson.screens
+        screen, last = screens[self._at], self._at == len(screens) - 1
+        self.notebook.visit(self.lesson, screen.key)
+        self._page(self.display.screen(self.lesson, self._at))
+        if screen.question:
+            self._ask(screen.question, counts=True)
+            self.notebook.visit(self.lesson, screens[min(self._at + 1, len(screens) - 1)].key)
+        extras = ["practice"] * bool(screen.question and screen.question.practice)
+        extras += ["open"] * any(isinstance(block, Picture) for block in screen.blocks)
+        self._pause(f"Enter to {'finish' if last else 'go on'}, or {', '.join([*extras, 'help'])}")
+        if last and (unanswered := self._unanswered()):
+            self._pause(f"{len(unanswered)} still to answer or skip. Enter to go to the first")
+            raise _Go(unanswered[0])
+        return self._at + 1
+
+    def _title_page(self) -> int:
+        place = self.notebook.standing(self.lesson).screen
+        tip = Styled("At any prompt you can type help, back, jump, reset or quit.", "dim")
+        self._page(self.display.title_page(self.lesson) + self.display.lines(tip))
+        self._pause("Enter to pick up where you stopped" if place else "Enter to begin")
+        with self.display.console.status("Working out the lesson's numbers"):
+            keys = [screen.key for screen in self.lesson.screens]
+        return keys.index(place) if place in keys else 0
+
+    def _unanswered(self) -> list[int]:
+        settled = self.notebook.outcomes(self.lesson)
+        return [at for at, s in enumerate(self.lesson.screens) if s.question and s.question.id not in settled]
+
+    def _ask(self, question: Question, *, counts: bool) -> None:
+        def note(event: Event) -> None:
+            if counts:
+                self.notebook.note(self.lesson, question.id, event)
+
+        hints = 0
+        while True:
+            typed = self._prompt("Your answer, or hint, skip, help", question)
+            if typed == "skip":
+                note("skipped")
+                return self._page(self.display.answer(question))
+            if typed == "hint":
+                note("hint")
+                hints = min(hints + 1, len(question.hints))
+                hint = f"**Hint {hints} of {len(question.hints)}.** {question.hints[hints - 1].strip()}"
+                self.display.write(self.display.lines(self.display.prose(hint))[1:])
+            elif (verdict := question.check(typed)).outcome == "right":
+                note("right")
+                return self._page(self.display.solution(question, Styled("Right.", "bold green")))
+            elif verdict.outcome == "wrong":
+                note("wrong")
+                self.display.say(f"Not yet. {verdict.reply or 'Try again, or type hint.'}", "yellow")
+            else:
+                self.display.say(verdict.reply if typed else question.instruction, "yellow")
+
+    def _page(self, lines: list[Line]) -> None:
+        console = self.display.console
+        room = max(console.height - 1, 5) if console.is_terminal else len(lines)
+        while len(lines) > room:
+            self.display.write(lines[:room])
+            lines = lines[room:]
+            self._pause("Enter for more")
+        self.display.write(lines)
+
+    def _pause(self, invitation: str) -> None:
+        while (typed := self._prompt(invitation)) not in ("", "skip", "next"):
+            self.display.say(
+                "There is no question just now." if typed == "hint" else "Press Enter, or type help.", "dim"
+            )
+
+    def _prompt(self, invitation: str, question: Question | None = None) -> str:
+        """The next thing typed that is not a general command."""
+        while True:
+            typed = self.read(f"[{invitation}] ").strip()
+            if question and typed and question.check(typed).outcome == "right":  # a gene may be called Q
+                return typed
+            word, _, argument = typed.casefold().lstrip(":/").partition(" ")
+            match _SYNONYMS.get(word, word):
+                case "hint" | "skip":
+                    return word
+                case "quit":
+                    raise EOFError
+                case "back":
+                    raise _Go(self._at - 1)
+                case "jump":
+                    self._jump(argument.strip())
+                case "reset":
+                    self._reset()
+                case "open":
+                    self._open_figure()
+                case "practice":
+                    self._practise(then=question)
+                case "help":
+                    self.display.say("\n".join(f"  {name:<9} {does}" for name, does in COMMANDS.items()))
+                case _:
+                    return typed
+
+    def _jump(self, wanted: str) -> None:
+        screens = self.lesson.screens
+        if not wanted:
+            titles = [
+                f"{at:>3}  {screen.title}" for at, screen in enumerate(screens, 1) if not screen.continues
+            ]
+            self._page(self.display.lines(Styled(printable("\n".join(titles)))))
+            wanted = self._prompt("Which screen? Enter to stay")
+        if wanted in [str(at + 1) for at in range(len(screens))]:
+            raise _Go(int(wanted) - 1)
+        if wanted:
+            self.display.say(f"The screens are 1 to {len(screens)}.", "yellow")
+
+    def _reset(self) -> None:
+        if self._prompt("Forget your answers in this lesson? yes or no").casefold() in ("y", "yes"):
+            self.notebook.reset(self.lesson)
+            raise _Go(_TITLE_PAGE)
+
+    def _practise(self, *, then: Question | None) -> None:
+        seen = self.lesson.screens[: self._at + 1]
+        makers = [screen.question.practice for screen in seen if screen.question and screen.question.practice]
+        if not makers:
+            return self.display.say("No question so far has numbers to change.", "dim")
+        with blamed_on(self.lesson.path):
+            fresh = makers[-1](self.random)
+        self._page(self.display.lines(self.display.banner("Practice"), self.display.question(fresh)))
+        self._ask(fresh, counts=False)
+        if then:
+            self._page(
+                self.display.lines(self.display.banner("Back to the question"), self.display.question(then))
+            )
+        return None
+
+    def _open_figure(self) -> None:
+        seen = [block for screen in self.lesson.screens[: self._at + 1] for block in screen.blocks]
+        pictures = [block for block in seen if isinstance(block, Picture)]
+        if not pictures:
+            return self.display.say("There has been no figure yet.", "dim")
+        path = Path(tempfile.mkdtemp(prefix="teachchip-")) / f"{self.lesson.name}-{len(pictures)}.png"
+        plots.save_figure(
+            plots.drawing_figure(pictures[-1].drawing, plots.PALETTES[self.display.palette]), path
+        )
+        with contextlib.suppress(webbrowser.Error):
+            webbrowser.open(path.as_uri())
+        return self.display.say(f"The figure is in {path}")

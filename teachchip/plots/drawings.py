@@ -1,0 +1,82 @@
+"""Pictures that can be drawn both in a terminal and as a full-size figure. These types only hold the data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from math import dist
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from numpy.typing import ArrayLike
+
+    from teachchip.cluster.trees import Tree
+    from teachchip.core.scan import Scan
+
+
+@dataclass(frozen=True, eq=False)
+class ScanDrawing:
+    """The two channels laid over each other."""
+
+    scan: "Scan"
+    labels: Sequence[tuple[float, float, str]] = ()
+    """x, y and a short text."""
+    circles: Sequence[tuple[float, float, float]] = ()
+    """x, y and a diameter; drawn at full size only."""
+
+    def trimmed(self) -> "ScanDrawing":
+        """Only the part of the scan that is labelled or circled, if two or more places are."""
+        places = [(x, y) for x, y, _ in (*self.labels, *self.circles)]
+        if len(places) < 2:
+            return self
+        margin = 0.6 * min(dist(places[0], other) for other in places if other != places[0])
+        left, top = (max(round(min(along) - margin), 0) for along in zip(*places, strict=True))
+        right, bottom = (round(max(along) + margin) + 1 for along in zip(*places, strict=True))
+        return ScanDrawing(
+            replace(
+                self.scan,
+                red=self.scan.red[top:bottom, left:right],
+                green=self.scan.green[top:bottom, left:right],
+            ),
+            [(x - left, y - top, label) for x, y, label in self.labels],
+            [(x - left, y - top, diameter) for x, y, diameter in self.circles],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap:
+    """Log2 ratios in colour, with their numbers. Full colour is reached at ± `limit`."""
+
+    values: "pd.DataFrame"
+    limit: float = 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Dendrogram:
+    """A tree over genes, beside their heat map if `values` is given."""
+
+    tree: "Tree"
+    labels: Sequence[str]
+    values: "pd.DataFrame | None" = None
+    like: Sequence[int] | None = None
+    """An order of the genes for the leaves to follow, as far as the tree allows."""
+
+    def branches(self) -> tuple[list[int], list[tuple[int, int, float]]]:
+        """The genes from top to bottom, and each merge as its two nodes and its r."""
+        merges = zip(self.tree.children, self.tree.merges, strict=True)
+        return self.tree.leaf_order(self.like), [
+            (left, right, merge.similarity) for (left, right), merge in merges
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Named sets of points, each given as (x values, y values)."""
+
+    series: Mapping[str, tuple["ArrayLike", "ArrayLike"]]
+    x_label: str
+    y_label: str
+    joined: bool = field(default=False, kw_only=True)
+    """Whether the full-size figure joins each set's points with lines."""
+
+
+Drawing = ScanDrawing | HeatMap | Dendrogram | Scatter

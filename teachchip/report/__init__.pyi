@@ -1,0 +1,27 @@
+from .blocks import Block, Formula, Picture, Table, Text
+from .working import (
+    PEARSON,
+    correlation_table,
+    fold_table,
+    log2_table,
+    merge_table,
+    pearson_arithmetic,
+    product_table,
+    step_table,
+)
+
+__all__ = [
+    "PEARSON",
+    "Block",
+    "Formula",
+    "Picture",
+    "Table",
+    "Text",
+    "correlation_table",
+    "fold_table",
+    "log2_table",
+    "merge_table",
+    "pearson_arithmetic",
+    "product_table",
+    "step_table",
+]
