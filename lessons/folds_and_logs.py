@@ -171,12 +171,17 @@ def folds_and_logs() -> Steps:
         """,
     )
 
-    yield Heading("The table in colour")
-    yield Picture(plots.HeatMap(logs), "Log2 ratios (slide 17). Brighter is a larger change.")
+    yield Heading("The colour code")
     yield Text("""
-        In this **heat map** the Cy5 colour, usually red, is for induced and the Cy3 colour, usually green,
-        for repressed. If you cannot tell them apart, add `--palette orange-blue`.
+        A table of numbers is hard to take in, so we colour each cell by its log ratio. The result is a
+        **heat map**. Induced is drawn in the Cy5 colour, red, and repressed in the Cy3 colour, green. The
+        brighter the cell, the larger the change.
+
+        About one man in twelve cannot easily tell red from green. Add `--palette orange-blue` to the command
+        for a pair of colours that works for nearly everyone.
     """)
+    yield Heading("The table in colour")
+    yield Picture(plots.HeatMap(logs), "Log2 ratios (slide 17).")
     yield Choice(
         "black",
         "What does black mean in a heat map?",

@@ -3,7 +3,7 @@
 from random import Random
 from typing import TYPE_CHECKING
 
-from teachchip import cluster, pipeline, plots, report, simulate, workflows
+from teachchip import cluster, plots, report, simulate, workflows
 from teachchip.course import Choice, Genes, Heading, Number, Steps, lesson, recap, try_it
 from teachchip.report import Formula, Picture, Table, Text
 
@@ -170,6 +170,8 @@ def linkages(logs: "pd.DataFrame", matrix: "pd.DataFrame") -> Steps:
 
 
 def from_pixels(logs: "pd.DataFrame", tree: "cluster.Tree") -> Steps:
+    from teachchip import pipeline
+
     genes = list(logs.index)
     own_genes = {"genes.table": workflows.examples()["genes-c-to-n"], "changes.genes": 0}
 

@@ -1,6 +1,6 @@
 """Hierarchical clustering: join the two most similar clusters, again and again, until one is left.
 
-SciPy does this too, but it cannot show the shrinking table, nor correlate mean profiles.
+SciPy takes the large jobs. The loop here can also show the shrinking table, and correlate mean profiles.
 """
 
 from dataclasses import dataclass
@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from teachchip.core.errors import TeachchipError
-from teachchip.core.methods import choose
+from teachchip.core.methods import choose, method_name
 from teachchip.core.numerics import Floats, row_means
 
 from .similarity import correlations
 from .trees import Cluster, Step, Tree
 
+_FEW_GENES = 200  # below this, importing SciPy would take longer than the work
 MOST_GENES = 20_000  # their table of similarities fills 3 GB
 
 
@@ -97,11 +98,20 @@ def cluster_similarities(
     return _agglomerate(np.array(similarities, float), None, choose(METHODS, method, "linkage"), steps)
 
 
+def _with_scipy(table: Floats, link: Linkage) -> Tree:
+    from scipy.cluster.hierarchy import linkage
+    from scipy.spatial.distance import squareform
+
+    return Tree(linkage(1 - squareform(table, checks=False), method_name(link)))
+
+
 def _agglomerate(table: Floats, profiles: Floats | None, link: Linkage, trace: bool) -> Tree:
     """A new cluster takes over the row and column of its first part; the second's are struck out."""
     genes = len(table)
     if genes < 2 or np.isnan(table).any():
         raise TeachchipError("A tree needs two or more genes, and an r for every pair. Leave out flat genes.")
+    if genes > _FEW_GENES and not trace and link in (average, weighted, single, complete):
+        return _with_scipy(table, link)
     np.fill_diagonal(table, -np.inf)
     members: dict[int, Cluster] = {gene: (gene,) for gene in range(genes)}
     node, alive, nearest = list(range(genes)), np.ones(genes, bool), table.argmax(axis=1)

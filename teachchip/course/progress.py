@@ -99,8 +99,8 @@ class Notebook:
                     database.executescript(_SCHEMA)
                 return database.execute(statement, values).fetchall()
         except (sqlite3.Error, OSError) as error:
-            problem = f"cannot keep your progress ({error}). Move it aside, or set TEACHCHIP_HOME to another folder."
-            raise FileError(self.path, problem) from None
+            remedy = "Move it aside, or set TEACHCHIP_HOME to another folder."
+            raise FileError(self.path, f"cannot keep your progress ({error}). {remedy}") from None
 
 
 def _key(lesson: Lesson) -> str:

@@ -20,7 +20,9 @@ def test_correlations_agree_with_pandas_pair_by_pair(seed, missing):
 
 
 @given(
-    st.integers(0, 999), st.integers(2, 40), st.sampled_from(["single", "complete", "average", "weighted"])
+    st.integers(0, 999),
+    st.integers(2, 40) | st.just(300),
+    st.sampled_from(["single", "complete", "average", "weighted"]),
 )
 def test_trees_agree_with_scipy(seed, genes, method):
     profiles = np.random.default_rng(seed).normal(size=(genes, 6))
