@@ -7,6 +7,7 @@ from teachchip.report import Picture, Table, Text
 # Twelve invented genes: how much mRNA each has without oxygen, relative to with it.
 RATIOS = dict(zip("ABCDEFHJKLMN", [1, 8, 1, 1, 0.125, 1, 1, 1, 6, 1, 0.2, 1], strict=True))
 SLIDE = {
+    "quality": "clean",
     "genes.count": 15,  # the other three are silent
     "genes.silent": 1,
     "changes.genes": RATIOS,

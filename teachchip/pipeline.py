@@ -42,6 +42,11 @@ class QuantifySettings(Section):
         "adaptive-circle"
     )
 
+    background: Annotated[Method, _one_of(lambda: quantify.BACKGROUNDS, "local background"), _BY_NAME] = (
+        "pooled-ring"
+    )
+    suppress_dust: bool = True
+
 
 class NormaliseSettings(Section):
     background: Annotated[Method, _one_of(lambda: normalise.BACKGROUND_METHODS, "correction"), _BY_NAME] = (
@@ -66,7 +71,9 @@ class Settings(Section):
     differential: DifferentialSettings = Field(default_factory=DifferentialSettings)
 
     @classmethod
-    def for_stage(cls, stage: str, overrides: Overrides | None = None, **options: Method | None) -> Self:
+    def for_stage(
+        cls, stage: str, overrides: Overrides | None = None, **options: Method | bool | None
+    ) -> Self:
         """The defaults under any overrides, and under those of one stage's options that were given."""
         given = {f"{stage}.{option}": value for option, value in options.items() if value is not None}
         return cls.checked({}, {**(overrides or {}), **given})

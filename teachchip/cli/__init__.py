@@ -19,7 +19,7 @@ from .help import Group
 _COMMANDS = {
     "Start here": [simulating.demo],
     "For students": [learning.learn, learning.show],
-    "For instructors, and for validating methods": [simulating.simulate, simulating.score],
+    "For instructors, and for validating methods": [simulating.simulate, simulating.fit, simulating.score],
     "For anyone with scans, spot tables or expression values": [
         analysing.analyse,
         analysing.quantify,

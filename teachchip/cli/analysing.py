@@ -60,17 +60,29 @@ def analyse(source: Path, output: Path, open_report: bool, **arguments: Any) -> 
     "--red", metavar="FILE", type=options.PATH, help="The Cy5 image, if its tags and name do not say."
 )
 @click.option("--green", metavar="FILE", type=options.PATH, help="The Cy3 image.")
+@click.option("--one-channel", is_flag=True, help="There is one image and no second dye, as on a filter.")
+@click.option("--grid", metavar="FILE", type=options.PATH, help="Use a saved grid in place of finding one.")
+@click.option(
+    "--save-grid", metavar="FILE", type=options.PATH, help="Save the grid as a .tsv, to adjust and reuse."
+)
+@click.option(
+    "--picture", metavar="FILE", type=options.PATH, help="Draw the grid and flags to a .png, to check by eye."
+)
 @options.named("--segmentation", "One of {quantify.METHODS}; by default the first.")
+@options.named("--background", "One of {quantify.BACKGROUNDS}; by default the first.")
+@click.option("--keep-dust", is_flag=True, help="Average all of a spot's pixels, specks included.")
+@options.palette
 @options.force
 def quantify(images: tuple[Path, ...], output: Path, **arguments: Any) -> None:
     """Find and measure the spots of one slide.
 
-    Give its two TIFFs, or one that holds both channels. The dye or wavelength in an image's tags or
-    file name decides its channel.
+    Give its two TIFFs, one that holds both channels, or a colour PNG or JPEG. The dye or wavelength in an
+    image's tags or file name decides its channel. Scans of the slide at several gains are combined.
 
     \b
     Examples:
       teachchip quantify slide_Cy5.tif slide_Cy3.tif -o spots.tsv
+      teachchip quantify slide.jpg -o spots.tsv --picture check.png
       teachchip quantify --red a.tif --green b.tif --layout print.gal -o a.gpr
     """
     from . import summaries, terminal

@@ -1,4 +1,4 @@
-"""The commands that make an experiment and mark its analysis: demo, simulate and score."""
+"""The commands that make an experiment and mark its analysis: demo, simulate, fit and score."""
 
 from pathlib import Path
 from typing import Any
@@ -79,6 +79,36 @@ def simulate(scenario: str, output: Path, no_scans: bool, **arguments: Any) -> N
     summaries.show_experiment(experiment)
     unbiased = ["--set", "normalise.method=none"] if experiment.scenario.ideal else []
     terminal.suggest("analyse it", "analyse", output, "-o", f"{output.resolve().name}-results", *unbiased)
+
+
+@click.command()
+@options.source
+@click.option(
+    "-o", "--output", metavar="FILE", type=options.PATH, required=True, help="The scenario to write: a .toml."
+)
+@options.palette
+@options.force
+def fit(source: Path, output: Path, **arguments: Any) -> None:
+    """Make a scenario that resembles your own arrays.
+
+    INPUT is a folder of scans or spot tables, or one spot table. A page beside the scenario compares the
+    real arrays with simulated ones.
+
+    \b
+    Example:
+      teachchip fit my-gpr-files -o my-lab.toml
+    """
+    from teachchip.report.fitting import comparison_table, verdict
+
+    from . import terminal
+
+    fitted = terminal.run(workflows.fit, source, output, **arguments)
+    terminal.heading(verdict(fitted))
+    terminal.table(comparison_table(fitted).frame)
+    terminal.heading(f"Compare them in a browser: {output.with_suffix('.html')}")
+    terminal.suggest(
+        "simulate an experiment", "simulate", output, "-o", "experiment", "--set", "changes.genes=100"
+    )
 
 
 @click.command()

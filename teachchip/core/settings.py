@@ -21,12 +21,8 @@ class Section(BaseModel):
     @classmethod
     def checked(cls, values: Mapping[str, Any], overrides: Overrides | None = None) -> Self:
         """Build the settings from nested tables, or raise a `SettingError` for the first mistake."""
-        for key, value in (overrides or {}).items():
-            for part in reversed(key.split(".")):
-                value = {part: value}
-            values = merged(values, value)
         try:
-            return cls.model_validate(values)
+            return cls.model_validate(overridden(values, overrides or {}))
         except ValidationError as error:
             raise _explain(cls, error) from None
 
@@ -50,6 +46,15 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         both_tables = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         result[key] = merged(base[key], value) if both_tables else value
     return result
+
+
+def overridden(values: Mapping[str, Any], overrides: Overrides) -> Mapping[str, Any]:
+    """Nested tables with the values of dotted keys laid over them."""
+    for key, value in overrides.items():
+        for part in reversed(key.split(".")):
+            value = {part: value}
+        values = merged(values, value)
+    return values
 
 
 def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:

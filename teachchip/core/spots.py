@@ -31,7 +31,7 @@ class Spots:
     layout: Layout
     arrays: tuple[str, ...]
     foreground: Floats
-    """Shape (spots, arrays, 2), with the channels in the order `RED`, `GREEN`."""
+    """Shape (spots, arrays, 2), in the order `RED`, `GREEN`. One channel leaves green missing."""
     background: Floats
     flags: Integers
     """Shape (spots, arrays)."""
@@ -52,10 +52,15 @@ class Spots:
     ) -> "Spots":
         """One array from `red`, `green`, `red_background`, `green_background`, `flag` and any measures."""
         rest = {key: np.asarray(values, float)[:, None] for key, values in columns.items()}
-        foreground = np.stack([rest.pop(channel) for channel in CHANNELS], axis=-1)
-        background = np.stack([rest.pop(f"{channel}_background") for channel in CHANNELS], axis=-1)
+        absent = np.full((len(layout), 1), np.nan)
+        foreground = np.stack([rest.pop(channel, absent) for channel in CHANNELS], axis=-1)
+        background = np.stack([rest.pop(f"{channel}_background", absent) for channel in CHANNELS], axis=-1)
         flags = rest.pop("flag", np.zeros((len(layout), 1))).astype(int)
         return cls(layout, (array,), foreground, background, flags, rest, pixel_size, simulated)
+
+    @property
+    def one_channel(self) -> bool:
+        return bool(np.isnan(self.foreground[..., GREEN]).all())
 
     def columns(self, array: int) -> dict[str, Floats | Integers]:
         """One array's values, under the names that `from_columns` takes."""

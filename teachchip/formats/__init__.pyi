@@ -1,6 +1,8 @@
+from .channels import read_scan
 from .gal import read_gal
 from .gene_list import read_differential
-from .images import read_scan, write_scan
+from .grid_file import read_grid, write_grid
+from .images import write_scan
 from .matrix import Matrix, read_matrix
 from .spot_table import read_spots
 from .targets import read_sample_sheet, read_targets
@@ -10,11 +12,13 @@ __all__ = [
     "Matrix",
     "read_differential",
     "read_gal",
+    "read_grid",
     "read_matrix",
     "read_sample_sheet",
     "read_scan",
     "read_spots",
     "read_targets",
+    "write_grid",
     "write_scan",
     "write_table",
 ]

@@ -6,13 +6,17 @@ from pathlib import Path, PureWindowsPath
 SIMULATED = "Simulated data"
 """Written into every simulated image and spot table, so that it is never taken for a real one."""
 
-IMAGE_SUFFIXES = (".tif", ".tiff")
-_SUFFIX = re.compile(r"(\.(gpr|spot|tsv|csv|txt|tiff?))?(\.gz)?$", re.IGNORECASE)
+ONE_CHANNEL = "One channel"
+
+COMPOSITE_SUFFIXES = (".png", ".jpg", ".jpeg")
+IMAGE_SUFFIXES = (".tif", ".tiff", *COMPOSITE_SUFFIXES)
+_SUFFIX = re.compile(r"(\.(gpr|spot|tsv|csv|txt|tiff?|png|jpe?g))?(\.gz)?$", re.IGNORECASE)
 
 # In order of trust: a number in a name may be a slide's and not a laser's.
 _DYE = re.compile(r"cy[ _-]?[35](?!\d)|cyanine[ _-]?[35]", re.IGNORECASE)
 _COLOUR = re.compile(r"(?<![a-z])(red|green)(?![a-z])", re.IGNORECASE)
 _LASER = re.compile(r"w?(?<!\d)(63[35]|64[07]|650|532|543|55[05])(?!\d)( ?nm)?", re.IGNORECASE)
+_GAIN = re.compile(r"[ _.-](gain|pmt)[ _-]?\d+(\.\d+)?", re.IGNORECASE)
 _LASER_IN_TAG = re.compile(r"(?<![\d.])\d{3}(?= ?nm)|(?<=wavelength[=: ])\d{3}|^\d{3}\b", re.IGNORECASE)
 
 
@@ -36,7 +40,7 @@ def channel_in_name(path: Path) -> str | None:
     >>> channel_in_name(Path("slide532_Cy5.tif"))
     'red'
     """
-    marker = _marker(path.stem)
+    marker = _marker(_GAIN.sub("", path.stem))
     return channel_of_wavelength(marker[0]) if marker else None
 
 
@@ -54,14 +58,16 @@ def is_file_name(text: str) -> bool:
 
 
 def array_name(path: str | Path) -> str:
-    """A file's name without its folder and ending and, for an image, without its dye.
+    """A file's name without its folder and ending and, for an image, without its dye and gain.
 
-    >>> array_name("scans/slide-7_Cy5.tif"), array_name("swirl.1.spot.gz")
+    >>> array_name("scans/slide-7_pmt600_Cy5.tif"), array_name("swirl.1.spot.gz")
     ('slide-7', 'swirl.1')
     """
     name = PureWindowsPath(path).name  # either kind of slash
     stem = _SUFFIX.sub("", name, count=1)
-    if name.lower().endswith(IMAGE_SUFFIXES) and (marker := _marker(stem)):
+    is_image = name.lower().endswith(IMAGE_SUFFIXES)
+    stem = _GAIN.sub("", stem) if is_image else stem
+    if is_image and (marker := _marker(stem)):
         stem = (stem[: marker.start()].rstrip("_-. ") + stem[marker.end() :]).strip("_-. ")
     return stem or "array"
 

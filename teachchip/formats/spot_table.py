@@ -29,6 +29,7 @@ _GENEPIX_CHANNEL = {
     "_background": "B{} Median",
     "_background_sd": "B{} SD",
     "_saturated": "F{} % Sat.",
+    "_snr": "SNR {}",
 }
 
 
@@ -38,7 +39,30 @@ def _genepix(red: str, green: str) -> dict[str, str]:
     names |= {"x": "X", "y": "Y", "diameter": "Dia."}
     for channel, laser in (("red", red), ("green", green)):
         names |= {channel + ours: theirs.format(laser) for ours, theirs in _GENEPIX_CHANNEL.items()}
-    return names | {"pixels": "F Pixels", "background_pixels": "B Pixels", "flag": "Flags"}
+    return names | {
+        "pixels": "F Pixels",
+        "background_pixels": "B Pixels",
+        "circularity": "Circularity",
+        "flag": "Flags",
+    }
+
+
+def _marray(array: str) -> dict[str, str]:
+    """One array's columns in a table of several, as R's marray package holds them."""
+    places = {"block_row": "grid_row", "block_column": "grid_col", "row": "spot_row", "column": "spot_col"}
+    slots = {"red": "Rf", "green": "Gf", "red_background": "Rb", "green_background": "Gb"}
+    return places | {"id": "ID", "name": "Name"} | {ours: f"{slot}.{array}" for ours, slot in slots.items()}
+
+
+# Written, but not read back: another program's may be green over red.
+_GENEPIX_RATIOS = {
+    "ratio_of_medians": "Ratio of Medians (635/532)",
+    "ratio_of_means": "Ratio of Means (635/532)",
+    "regression_ratio": "Rgn Ratio (635/532)",
+    "regression_r2": "Rgn R2 (635/532)",
+    "dust": "dust",
+    "log2_ratio": "log2_ratio",
+}
 
 
 _SPOT = {
@@ -61,10 +85,12 @@ _LENGTHS = ["x", "y", "diameter"]
 _FIRST_COLUMNS = ["x", "y", *_INTENSITIES, "log2_ratio", "flag"]
 
 
-def _vendor_columns(keys: set[str]) -> dict[str, str] | None:
+def _vendor_columns(keys: set[str], array: str = "") -> dict[str, str] | None:
     """Our names for the columns of whichever program wrote this header."""
     if keys >= {"gridr", "spotr", "rmean"}:
         return _SPOT
+    if keys >= {"gridrow", "spotrow"} and any(heading.startswith("rf") for heading in keys):
+        return _marray(array)
     if keys >= {"row", "column", "red", "green"}:
         return _OURS
     lasers = sorted(
@@ -79,6 +105,14 @@ def is_spot_header(keys: set[str]) -> bool:
     return _vendor_columns(keys) is not None
 
 
+def arrays_in(path: Path) -> list[str]:
+    """The arrays of a table that holds several, and none for any other file."""
+    table = Table.find(
+        path, read_text(path, first=65_536), lambda keys: "gridrow" in keys and is_spot_header(keys)
+    )
+    return [heading[3:] for heading in table.headings if heading.lower().startswith("rf.")] if table else []
+
+
 def read_spots(path: str | PathLike[str], *, array: str | None = None) -> Spots:
     """One array from a GenePix, Spot or `quantify` table, with the mean as the foreground."""
     path = Path(path)
@@ -87,7 +121,7 @@ def read_spots(path: str | PathLike[str], *, array: str | None = None) -> Spots:
         raise FileError(
             path, "has no header that GenePix, Spot or `teachchip quantify` writes. Check the file."
         )
-    vendor = _vendor_columns({key(heading) for heading in table.headings}) or {}
+    vendor = _vendor_columns({key(heading) for heading in table.headings}, array or "") or {}
     names = {heading: ours for ours, theirs in vendor.items() if (heading := table.column(theirs))}
     for needed in (*ADDRESS, "block_row", "block_column", *_INTENSITIES):
         if needed in vendor and needed not in names.values():
@@ -98,8 +132,8 @@ def read_spots(path: str | PathLike[str], *, array: str | None = None) -> Spots:
         columns=names
     )
 
-    blocks = _convert_spot_program(frame) if vendor is _SPOT else None
-    pixel_size = USUAL_PIXEL_SIZE if vendor in (_SPOT, _OURS) else _convert_genepix(frame, table)
+    blocks = _convert_spot_program(frame) if "block_row" in vendor else None
+    pixel_size = _convert_genepix(frame, table) if vendor.get("x") == "X" else USUAL_PIXEL_SIZE
     frame = in_reading_order(frame, table)
     measures = frame.drop(columns=[*ADDRESS, "id", "name"], errors="ignore").fillna({"flag": Flag.OK})
     layout = layout_of(frame, blocks or _arrangement(frame))
@@ -138,7 +172,7 @@ def _arrangement(frame: pd.DataFrame) -> Size | None:
 
 def spot_frame(spots: Spots, array: int, log2_ratio: Floats) -> pd.DataFrame:
     """One array as the table that `quantify` gives."""
-    columns = spots.columns(array) | {"log2_ratio": log2_ratio}
+    columns = spots.columns(array) | {"log2_ratio": log2_ratio + (np.nan if spots.one_channel else 0)}
     ordered = {name: columns[name] for name in [*_FIRST_COLUMNS, *columns] if name in columns}
     return pd.concat([spots.layout.table(), pd.DataFrame(ordered)], axis=1)
 
@@ -146,7 +180,7 @@ def spot_frame(spots: Spots, array: int, log2_ratio: Floats) -> pd.DataFrame:
 def write_gpr(path: Path, spots: Spots, array: int, log2_ratio: Floats) -> None:
     """Write one array as GenePix results, with our `log2_ratio` as an extra column."""
     frame, pixel_size = spot_frame(spots, array, log2_ratio), spots.pixel_size
-    names = _genepix("635", "532") | {"log2_ratio": "log2_ratio"}
+    names = _genepix("635", "532") | _GENEPIX_RATIOS
     lengths = {length: (frame[length] * pixel_size).round(1) for length in _LENGTHS if length in frame}
     table = frame.assign(**lengths)[[name for name in names if name in frame]].rename(columns=names)
     records = {

@@ -7,6 +7,7 @@ import numpy as np
 from teachchip.core.numerics import Floats, row_medians
 
 _HALF_A_COUNT = 0.5
+_BACKGROUND_ERROR = 0.07  # the glass under a spot is never quite like the glass around it
 
 
 class BackgroundMethod(Protocol):
@@ -28,15 +29,16 @@ def subtract_with_floor(foreground: Floats, background: Floats) -> Floats:
     """Subtract, and raise what is left to the noise level of its image.
 
     A gene that is on in one sample and off in the other then keeps a large ratio. No signal
-    is truly negative, so the negative differences show how large the noise is.
+    is truly negative, so the negative differences show how large the noise is. The level is at
+    least 7% of the background.
 
-    >>> subtract_with_floor(np.array([500.0, 101, 96]), np.array([100.0, 100, 100])).tolist()
-    [400.0, 4.0, 4.0]
+    >>> subtract_with_floor(np.array([500.0, 101, 96]), np.array([100.0, 100, 100])).round().tolist()
+    [400.0, 7.0, 7.0]
     """
     signal = foreground - background
     shortfall = np.where(signal < 0, -signal, np.nan)
     noise = row_medians(shortfall.reshape(len(signal), -1).T).reshape(signal.shape[1:])
-    return np.maximum(signal, np.fmax(noise, _HALF_A_COUNT))
+    return np.maximum(signal, np.maximum(np.fmax(noise, _HALF_A_COUNT), _BACKGROUND_ERROR * background))
 
 
 BACKGROUND_METHODS: dict[str, BackgroundMethod] = {

@@ -4,6 +4,7 @@ Every method assumes that most genes are unchanged, or that rises and falls bala
 Reference: Yang et al. (2002), Nucleic Acids Research 30:e15.
 """
 
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -83,4 +84,5 @@ def normalise_spots(
     remove_bias = choose(METHODS, method or suitable_method(spots, use_flags=use_flags), "normalisation")
     ratios = log_ratios(spots, background=background, use_flags=use_flags)
     m = remove_bias(ratios, span=span)
-    return Expression(m, spots.layout.features(), spots.arrays, samples, ratios.a, ratios.weights)
+    ratio = Expression(m, spots.layout.features(), spots.arrays, samples, ratios.a, ratios.weights)
+    return replace(ratio, values=m + ratios.a, kind="intensities") if spots.one_channel else ratio

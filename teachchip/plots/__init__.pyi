@@ -2,7 +2,8 @@ from .bias import ma_figure, mxy_figure
 from .drawings import Dendrogram, HeatMap, ScanDrawing, Scatter
 from .full_size import drawing_figure
 from .palettes import PALETTES, Palette
-from .scans import scan_figure
+from .realism import statistics_figure
+from .scans import grid_figure, scan_figure
 from .significance import p_value_figure, truth_figure, volcano_figure
 from .style import save_figure
 
@@ -14,11 +15,13 @@ __all__ = [
     "ScanDrawing",
     "Scatter",
     "drawing_figure",
+    "grid_figure",
     "ma_figure",
     "mxy_figure",
     "p_value_figure",
     "save_figure",
     "scan_figure",
+    "statistics_figure",
     "truth_figure",
     "volcano_figure",
 ]

@@ -1,7 +1,7 @@
 """Pictures that can be drawn both in a terminal and as a full-size figure. These types only hold the data."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import dist
 from typing import TYPE_CHECKING
 
@@ -32,11 +32,7 @@ class ScanDrawing:
         left, top = (max(round(min(along) - margin), 0) for along in zip(*places, strict=True))
         right, bottom = (round(max(along) + margin) + 1 for along in zip(*places, strict=True))
         return ScanDrawing(
-            replace(
-                self.scan,
-                red=self.scan.red[top:bottom, left:right],
-                green=self.scan.green[top:bottom, left:right],
-            ),
+            self.scan.cropped((slice(top, bottom), slice(left, right))),
             [(x - left, y - top, label) for x, y, label in self.labels],
             [(x - left, y - top, diameter) for x, y, diameter in self.circles],
         )

@@ -24,17 +24,18 @@ class Palette:
 
     def overlay(self, scan: "Scan") -> Floats:
         """The scan as RGB from 0 to 1."""
-        return self.mixed(self.brightness(scan))
+        light = self.brightness(scan)
+        return light[..., [0, 0, 0]] if scan.green is None else self.mixed(light)
 
     def brightness(self, scan: "Scan") -> Floats:
         """Each pixel's two channels from 0 to 1, on a square-root scale so that dim spots show."""
-        glass = [np.quantile(image[::3, ::3], 0.3) for image in (scan.red, scan.green)]
-        top = max(np.quantile(np.maximum(scan.red[::3, ::3], scan.green[::3, ::3]), 0.98) - min(glass), 1)
+        images = [scan.red, scan.red if scan.green is None else scan.green]
+        glass = [np.quantile(image[::3, ::3], 0.3) for image in images]
+        top = max(np.quantile(np.maximum(images[0][::3, ::3], images[1][::3, ::3]), 0.98) - min(glass), 1)
         light = [
-            np.sqrt(np.clip((image - np.float32(floor)) / np.float32(top), 0, 1))
-            for image, floor in zip((scan.red, scan.green), glass, strict=True)
+            (image - np.float32(floor)) / np.float32(top) for image, floor in zip(images, glass, strict=True)
         ]
-        return np.stack(light, axis=-1)
+        return np.sqrt(np.clip(np.stack(light, axis=-1), 0, 1))
 
     def mixed(self, brightness: Floats) -> Floats:
         return np.minimum(brightness @ np.array([self.cy5, self.cy3], np.float32), 1)

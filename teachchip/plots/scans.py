@@ -6,20 +6,21 @@ from matplotlib.collections import EllipseCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Polygon, Rectangle
 
-from teachchip.core.numerics import Floats
-from teachchip.core.scan import Scan
+from teachchip.core.numerics import Floats, Mask
+from teachchip.core.scan import Grid, Scan
 from teachchip.core.spots import Flag, Spots
 
-from .palettes import USUAL_PALETTE, Palette
-from .style import INK, WIDTH, short, styled
+from .palettes import SERIES_COLOURS, USUAL_PALETTE, Palette
+from .style import DPI, INK, WIDTH, short, styled
 
 _FLAG_MARKS = {
     Flag.NOT_FOUND: ("s", "not found"),
     Flag.ABSENT: ("_", "nothing printed"),
     Flag.BAD: ("x", "bad"),
 }
+_SKY = SERIES_COLOURS[-1]
 _CLOSE_UP = 22  # spot diameters across
-_MOST_PIXELS_A_SIDE = 1_000
+_MOST_PIXELS_A_SIDE = 5_000
 
 
 @styled
@@ -33,67 +34,85 @@ def scan_figure(
 ) -> Figure:
     """The whole slide with its blocks outlined, and a close-up with every spot's circle and flag."""
     x, y, diameter = (spots.measures[key][:, array] for key in ("x", "y", "diameter"))
-    flags, picture = spots.flags[:, array], palette.overlay(scan)
+    flags, step = spots.flags[:, array], 1 + max(scan.red.shape) // 2_000
     figure = Figure(figsize=(WIDTH, 5.5))
     whole, close = figure.subplots(1, 2)
-    _show(whole, picture, 0, 0)
-    _outline_blocks(whole, spots, x, y, 0.9 * float(np.median(diameter)))
+    _show(whole, scan, palette, np.s_[::step, ::step])
+    _outline_blocks(whole, spots, array)
     whole.set_title(f"{short(spots.arrays[array])}: the blocks that were found")
 
-    # The close-up goes where there is most to explain: at the most serious flag.
-    side, focus = int(_CLOSE_UP * np.median(diameter)), flags.argmin()
-    top, left = np.clip(
-        [y[focus] - side / 2, x[focus] - side / 2], 0, np.maximum(np.subtract(scan.red.shape, side), 0)
-    ).astype(int)
-    part = picture[top : top + side, left : left + side]
-    whole.add_patch(
-        Rectangle((left, top), part.shape[1] - 1, part.shape[0] - 1, fill=False, color="white", lw=1.6)
-    )
-    _show(close, part, top, left)
+    # The close-up goes where there is most to explain: at a serious flag, as near the middle as can be.
+    side = int(_CLOSE_UP * np.median(diameter))
+    focus = np.lexsort((np.hypot(x - x.mean(), y - y.mean()), flags))[0]
+    furthest = np.maximum(np.subtract(scan.red.shape, side), 0)
+    top, left = np.clip([y[focus] - side / 2, x[focus] - side / 2], 0, furthest).astype(int)
+    height, width = np.minimum(scan.red.shape, side) - 1
+    whole.add_patch(Rectangle((left, top), width, height, fill=False, color="white", lw=1.6))
+    _show(close, scan, palette, np.s_[top : top + side, left : left + side])
     near = (np.abs(x - left - side / 2) < side / 2) & (np.abs(y - top - side / 2) < side / 2)
-    good = near & (flags >= 0)
-    circles = EllipseCollection(
-        diameter[good], diameter[good], 0, units="xy", offsets=np.column_stack([x, y])[good]
-    )
-    circles.set(offset_transform=close.transData, facecolor="none", edgecolor="white", linewidth=0.7)
-    close.add_collection(circles)
-    close.plot([], [], "o", mfc="none", color="white", label="measured")
-    for flag, (marker, label) in _FLAG_MARKS.items():
-        if (marked := near & (flags == flag)).any():
-            close.plot(x[marked], y[marked], marker, ms=9, mfc="none", mew=1.5, color="#56b4e9", label=label)
+    _mark_spots(close, spots, array, near, size=9)
     if true_centres is not None:
-        close.plot(
-            *true_centres[near & (flags != Flag.ABSENT)].T,
-            ".",
-            ms=5,
-            color="white",
-            mec="black",
-            mew=0.6,
-            label="true centre",
-        )
+        printed = true_centres[near & (flags != Flag.ABSENT)]
+        close.plot(*printed.T, ".", ms=5, color="white", mec="black", mew=0.6, label="true centre")
     close.set_title("Close-up of the white square")
-    figure.legend(
-        loc="outside lower right", ncols=5, frameon=True, facecolor=INK, labelcolor="white", framealpha=1
-    )
+    _key(figure, "outside lower right")
     return figure
 
 
-def _show(axes: Axes, picture: Floats, top: int, left: int) -> None:
-    height, width = picture.shape[:2]
-    step = 1 + max(height, width) // (2 * _MOST_PIXELS_A_SIDE)
-    extent = (left - 0.5, left + width - 0.5, top + height - 0.5, top - 0.5)
-    axes.imshow((255 * picture[::step, ::step]).astype(np.uint8), extent=extent)
+@styled
+def grid_figure(scan: Scan, spots: Spots, *, array: int = 0, palette: Palette = USUAL_PALETTE) -> Figure:
+    """The whole slide at about its own size, with every block numbered and every spot marked."""
+    height, width = scan.red.shape
+    zoom = min(max(1, 1_000 / width), _MOST_PIXELS_A_SIDE / max(height, width))
+    figure = Figure(figsize=(width * zoom / DPI, height * zoom / DPI + 0.4), layout="none", facecolor=INK)
+    axes = figure.add_axes((0, 0, 1, height * zoom / DPI / figure.get_figheight()))
+    step = max(int(1 / zoom), 1)
+    _show(axes, scan, palette, np.s_[::step, ::step])
+    for block, corners in enumerate(_outline_blocks(axes, spots, array), 1):
+        axes.text(*corners[0], str(block), color="white", ha="left", va="bottom", weight="bold")
+    size = 0.8 * np.median(spots.measures["diameter"][:, array]) * zoom * 72 / DPI
+    _mark_spots(axes, spots, array, np.ones(len(spots.layout), bool), size=float(size))
+    _key(figure, "upper center", markerscale=7 / size)
+    return figure
+
+
+def _show(axes: Axes, scan: Scan, palette: Palette, part: tuple[slice, slice]) -> None:
+    (top, bottom, _), (left, right, _) = (
+        along.indices(side) for along, side in zip(part, scan.red.shape, strict=True)
+    )
+    picture = (255 * palette.overlay(scan.cropped(part))).astype(np.uint8)
+    axes.imshow(picture, extent=(left - 0.5, right - 0.5, bottom - 0.5, top - 0.5))
     axes.set_autoscale_on(False)
     axes.set_axis_off()
 
 
-def _outline_blocks(axes: Axes, spots: Spots, x: Floats, y: Floats, margin: float) -> None:
-    layout = spots.layout
-    rows, columns = layout.spots
-    corners = np.array([[1, 1, 1], [1, columns, 1], [1, columns, rows], [1, 1, rows]])
-    outwards = margin * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
-    terms = np.column_stack([np.ones(len(layout)), layout.column, layout.row])
-    for block in np.unique(layout.block):
-        inside = layout.block == block
-        plane = np.linalg.lstsq(terms[inside], np.column_stack([x, y])[inside])[0]
-        axes.add_patch(Polygon(corners @ plane + outwards, fill=False, color="#56b4e9", lw=0.7))
+def _outline_blocks(axes: Axes, spots: Spots, array: int) -> Floats:
+    outlines = Grid(
+        spots.layout, spots.measures["x"][:, array], spots.measures["y"][:, array], 0
+    ).block_corners(0.6)
+    for corners in outlines:
+        axes.add_patch(Polygon(corners, fill=False, color=_SKY, lw=0.7))
+    return outlines
+
+
+def _mark_spots(axes: Axes, spots: Spots, array: int, shown: Mask, *, size: float) -> None:
+    x, y, diameter = (spots.measures[key][shown, array] for key in ("x", "y", "diameter"))
+    flags, line = spots.flags[shown, array], min(size / 12, 0.7)
+    good = flags >= 0
+    circles = EllipseCollection(
+        diameter[good], diameter[good], 0, units="xy", offsets=np.column_stack([x, y])[good]
+    )
+    circles.set(offset_transform=axes.transData, facecolor="none", edgecolor="white", linewidth=line)
+    axes.add_collection(circles)
+    axes.plot([], [], "o", ms=size, mfc="none", color="white", label="measured")
+    for flag, (marker, label) in _FLAG_MARKS.items():
+        if (marked := flags == flag).any():
+            axes.plot(
+                x[marked], y[marked], marker, ms=size, mfc="none", mew=2 * line, color=_SKY, label=label
+            )
+
+
+def _key(figure: Figure, where: str, **options: float) -> None:
+    figure.legend(
+        loc=where, ncols=5, frameon=True, facecolor=INK, labelcolor="white", framealpha=1, **options
+    )

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 INK, GREY, PALE = "#1f2430", "#7b8494", "#c9ced8"
 FITTED, TRUE = SERIES_COLOURS[:2]
-WIDTH = 10.0  # inches
+WIDTH, DPI = 10.0, 130  # inches, and pixels an inch
 
 _STYLE: dict[Any, Any] = {
     "font.size": 9.5,
@@ -37,7 +37,7 @@ _STYLE: dict[Any, Any] = {
     "ytick.labelcolor": INK,
     "legend.frameon": False,
     "figure.constrained_layout.use": True,
-    "savefig.dpi": 130,
+    "savefig.dpi": DPI,
 }
 
 

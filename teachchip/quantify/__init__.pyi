@@ -1,12 +1,21 @@
 from .flags import flag_spots
-from .gridding import find_grid
+from .gains import combine_gains
+from .gridding import check_grid, find_grid
+from .local_background import BACKGROUNDS, BackgroundEstimator, Surroundings
 from .measurement import measure_spots, quantify_scan
+from .registration import channel_offset
 from .segmentation import METHODS, Patches, SegmentationMethod
 
 __all__ = [
+    "BACKGROUNDS",
     "METHODS",
+    "BackgroundEstimator",
     "Patches",
     "SegmentationMethod",
+    "Surroundings",
+    "channel_offset",
+    "check_grid",
+    "combine_gains",
     "find_grid",
     "flag_spots",
     "measure_spots",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from teachchip.core.numerics import Floats, row_means, row_quantiles
+from teachchip.core.numerics import Floats, row_quantiles
 from teachchip.core.parallel import batches, in_parallel
 from teachchip.core.scan import Grid, Scan
 
@@ -24,14 +24,14 @@ class Circles:
 
 
 def fit_circles(scan: Scan, grid: Grid) -> Circles:
-    """The centre and radius of the part of each spot that reaches half its brightness.
+    """The centre and radius of the part of each spot that stands clear of the glass.
 
     A spot too dim to show its outline stays on the grid, with the radius usual in its block.
     """
     runs = batches(len(grid.x), int(PIXELS_AT_ONCE / grid.pitch**2))
-    fits = in_parallel(lambda run: _half_height(scan, grid.x[run], grid.y[run], grid.pitch), runs)
+    fits = in_parallel(lambda run: _outline(scan, grid.x[run], grid.y[run], grid.pitch), runs)
     x, y, radius, signal_to_noise = np.concatenate(fits, axis=1)
-    plausible = (np.hypot(x - grid.x, y - grid.y) < 0.35 * grid.pitch) & (radius > 0.12 * grid.pitch)
+    plausible = (np.hypot(x - grid.x, y - grid.y) < 0.28 * grid.pitch) & (radius > 0.12 * grid.pitch)
     trust = np.clip(signal_to_noise - 1, 0, 1) * plausible
 
     usual = np.full(len(x), np.median(radius[trust == 1]) if (trust == 1).any() else 0.3 * grid.pitch)
@@ -41,29 +41,36 @@ def fit_circles(scan: Scan, grid: Grid) -> Circles:
     return Circles(
         x=grid.x + trust * (x - grid.x),
         y=grid.y + trust * (y - grid.y),
-        radius=usual + trust * (np.minimum(radius, 0.5 * grid.pitch) - usual),
+        radius=usual + trust * (radius.clip(0.7 * usual, np.minimum(1.4 * usual, 0.5 * grid.pitch)) - usual),
     )
 
 
-def _half_height(scan: Scan, x: Floats, y: Floats, pitch: float) -> Floats:
+def _outline(scan: Scan, x: Floats, y: Floats, pitch: float) -> Floats:
     """Rows of x, y, radius and signal-to-noise ratio."""
     windows = Windows.around(x, y, 0.6 * pitch, scan.red.shape)
-    pixels = windows.cut(scan.red) + windows.cut(scan.green).astype(np.float32)
+    pixels = scan.brightness(windows.cut)
     middle = np.abs(np.arange(windows.size) - windows.size // 2)
     from_middle = np.hypot(middle[:, None], middle)
     corners = (from_middle >= min(0.55 * pitch, from_middle.max())) & (
         np.minimum.outer(middle, middle) > 0.3 * middle.max()
     )
     low, background = row_quantiles(pixels[:, corners], 0.16, 0.5)
-    height = np.maximum(row_means(pixels[:, from_middle <= 0.25 * pitch]) - background, 1e-3)
+    width = 2 * int(pitch / 26 + 0.5) + 1
+    smooth = ndimage.uniform_filter(pixels, (1, width, width), mode="nearest")
+    height = np.maximum(row_quantiles(smooth[:, from_middle <= 0.25 * pitch], 0.35)[0] - background, 1e-3)
 
-    smooth = ndimage.uniform_filter(pixels, (1, 3, 3), mode="nearest")
+    # The edge is where the light falls to half of what lies just inside it. That holds on the thin side of an
+    # uneven spot too, and it counts dust for no more than the spot itself.
     above = (smooth - background.astype(np.float32)[:, None, None]) / height.astype(np.float32)[:, None, None]
-    inside = np.clip(3 * above - 1, 0, 1)  # a soft threshold at one half
-    for _ in range(3):  # move to the centre of mass of what lies within half a pitch
-        dx, dy = windows.offsets(x, y)
-        near_x, near_y = (np.clip(np.float32(0.48 * pitch + 0.5) - np.abs(d), 0, 1) for d in (dx, dy))
-        by_column, by_row = (near_y.mT @ inside) * near_x, (inside @ near_x.mT) * near_y
-        area = by_column.sum(axis=(1, 2)) + 1e-6
-        x, y = x + (by_column * dx).sum(axis=(1, 2)) / area, y + (by_row * dy).sum(axis=(1, 2)) / area
-    return np.array([x, y, np.sqrt(area / np.pi), height / np.maximum(background - low, 0.5)])
+    nearby = ndimage.maximum_filter(above, (1, 2 * width + 1, 2 * width + 1), mode="nearest")
+    lit = np.clip(3 * above / nearby.clip(0.6, 2) - 1, 0, 1)
+    radius = np.zeros(len(x))
+    for _ in range(4):  # move to the centre of mass, with any hole filled in and the neighbours shut out
+        (dx, dy), distance = windows.offsets(x, y), windows.distance(x, y)
+        hole = (0.75 * radius).astype(np.float32)[:, None, None]
+        inside = np.maximum(lit, distance < hole) * np.clip(np.float32(0.5 * pitch + 0.5) - distance, 0, 1)
+        by_column, by_row = inside.sum(axis=1), inside.sum(axis=2)
+        area = by_column.sum(axis=1) + 1e-6
+        x, y = x + np.vecdot(by_column, dx[:, 0]) / area, y + np.vecdot(by_row, dy[..., 0]) / area
+        radius = np.sqrt(area / np.pi)
+    return np.array([x, y, radius, height * max(width, 2) / 2 / np.maximum(background - low, 0.5)])

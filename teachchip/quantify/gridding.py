@@ -6,8 +6,9 @@
 4. Slide the block's outline over those, to where it holds the most spots.
 """
 
+from dataclasses import replace
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial import KDTree
 
 from teachchip.core.errors import TeachchipError
@@ -17,12 +18,16 @@ from teachchip.core.scan import Grid, Scan
 from teachchip.core.sizes import Size
 
 from .blocks import assign_blocks, count_blocks
-from .lattice import Lattice, fit_lattice, has_neighbours, lattice_steps
+from .lattice import Lattice, block_size, fit_lattice, has_neighbours, lattice_steps, stray_rate
 from .peaks import NoSpotsError, estimate_pitch, find_peaks
 
+_BLOCK_SD = 0.35  # in pitches: how far out of line with its neighbours a block is expected to lie
 _WHAT_TO_SUPPLY = (
-    "Give the slide's own GAL with --layout, with the ID 'empty' wherever nothing was printed, "
-    "or its sizes with --blocks and --spots (rows x columns)."
+    "Give the slide's GAL with --layout, or its sizes with --blocks and --spots (rows x columns)."
+)
+_IF_STILL_UNSURE = (
+    "Check those sizes, and that the GAL has the ID 'empty' wherever nothing was printed; or mark the "
+    "blocks' corners in a grid file, for `teachchip quantify --grid`."
 )
 
 
@@ -33,38 +38,80 @@ def find_grid(
 
     Whatever the layout, `blocks` and `spots` leave open is worked out from the image.
     """
+    steps, everything = _visible_points(scan)
+    coordinates = everything[has_neighbours(everything)]
+    if len(coordinates) < max(2, len(everything) / 4):
+        raise NoSpotsError
+
+    advice = _IF_STILL_UNSURE if layout or (blocks and spots) else _WHAT_TO_SUPPLY
+    if layout is not None:
+        blocks, spots = blocks or layout.blocks, spots or layout.spots
+    blocks, members = _divide(coordinates, blocks, spots)
+    lattices = [fit_lattice(member) for member in members]
+    if not (found := [lattice for lattice in lattices if lattice]):
+        raise NoSpotsError
+    strays = stray_rate(found, everything)
+    columns, rows = block_size(found, strays).tolist()
+    seen = f"The scan seems to hold {blocks[0]}x{blocks[1]} blocks of {rows}x{columns} spots"
+    census = _census(found, columns, rows)
+    if spots is None and _has_a_lane(census):
+        raise TeachchipError(f"{seen}, but with gaps that may divide them further. {advice}")
+    layout = layout or Layout.regular(blocks, spots or (rows, columns))
+    too_small = rows > layout.spots[0] or columns > layout.spots[1]
+    if layout.block.max() != len(lattices) or (spots or layout.spots) != layout.spots or too_small:
+        raise TeachchipError(f"{seen}, but the layout has {_describe(layout)}. {advice}")
+
+    printed = layout.holds_probe & ((layout.row <= rows) | (not _ends_in_a_part_row(census)))
+    positions = _place_blocks(lattices, layout, blocks, printed, strays)
+    if positions is None or not _explains(positions, coordinates, strays):
+        raise TeachchipError(f"{seen}, and a grid of {_describe(layout)} has no sure place on it. {advice}")
+    x, y = (positions @ steps).T
+    return Grid(replace(layout, blocks=blocks), x, y, pitch=float(np.hypot(*steps.T).min()))
+
+
+def check_grid(scan: Scan, grid: Grid) -> None:
+    """Raise an error if a grid made earlier, or by hand, plainly belongs to another place or another scan."""
+    points = find_peaks(scan, np.full(2, grid.pitch)) / grid.pitch
+    miss = KDTree(np.column_stack([grid.x, grid.y]) / grid.pitch).query(points)[0]
+    on, just_outside = np.count_nonzero(miss < 0.4), points[(miss > 0.8) & (miss < 1.2)]
+    in_rows = has_neighbours(just_outside).sum() if len(just_outside) > 2 else 0
+    if on < 0.6 * np.count_nonzero(miss < 1.2) or in_rows > 0.3 * on / max(grid.layout.spots) or not on:
+        raise TeachchipError(
+            "The saved grid does not sit on this scan's spots. Move its corners, or leave out --grid and "
+            "let a new one be found."
+        )
+
+
+def _visible_points(scan: Scan) -> tuple[Floats, Floats]:
+    """The lattice's steps in pixels, and each bright point in lattice coordinates."""
     pitch = estimate_pitch(scan)
     points = find_peaks(scan, pitch)
     if len(points) < 2:
         raise NoSpotsError
     steps = lattice_steps(points, pitch)
-    coordinates = points @ np.linalg.inv(steps)
-    coordinates = coordinates[has_neighbours(coordinates)]
-    if len(coordinates) < max(2, len(points) / 4):
-        raise NoSpotsError
+    return steps, points @ np.linalg.inv(steps)
 
-    if layout is not None:
-        blocks, spots = blocks or layout.blocks, spots or layout.spots
-    blocks, members = _divide(coordinates, blocks, spots)
-    lattices = [fit_lattice(member) for member in members]
-    extents = [lattice.extent() for lattice in lattices if lattice]
-    if not extents:
-        raise NoSpotsError
-    columns, rows = np.quantile(extents, 0.5, axis=0, method="higher")
-    seen = f"The scan seems to hold {blocks[0]}x{blocks[1]} blocks of {rows}x{columns} spots"
-    layout = layout or Layout.regular(blocks, spots or (int(rows), int(columns)))
-    too_small = rows > layout.spots[0] or columns > layout.spots[1]
-    if layout.block.max() != len(lattices) or (spots or layout.spots) != layout.spots or too_small:
-        raise TeachchipError(f"{seen}, but the layout has {_describe(layout)}. {_WHAT_TO_SUPPLY}")
 
-    positions = _place_blocks(lattices, layout, blocks)
-    if positions is None or not _explains(positions, coordinates):
-        raise TeachchipError(
-            f"{seen}, and a grid of {_describe(layout)} has no sure place on it. {_WHAT_TO_SUPPLY}"
-        )
-    x, y = (positions @ steps).T
-    arranged = Layout(layout.block, layout.row, layout.column, layout.id, layout.name, blocks)
-    return Grid(arranged, x, y, pitch=float(np.hypot(*steps.T).min()))
+def _census(lattices: list[Lattice], columns: int, rows: int) -> Floats:
+    """Columns × rows: in how many blocks each place holds a visible spot."""
+    census = np.zeros((columns, rows))
+    for lattice in lattices:
+        held, first = lattice.holdings(np.ones(census.shape))
+        nodes = np.argwhere(lattice.occupied) - first - np.unravel_index(held.argmax(), held.shape)
+        census[*nodes[((nodes >= 0) & (nodes < census.shape)).all(axis=1)].T] += 1
+    return census
+
+
+def _ends_in_a_part_row(census: Floats) -> bool:
+    """Printing goes in reading order, so a row that stops short is the last, whatever size was stated."""
+    quarter = max(len(census) // 4, 1)
+    return bool(census[:quarter, -1].sum() > 10 + 5 * census[-quarter:, -1].sum())
+
+
+def _has_a_lane(census: Floats) -> bool:
+    """Whether two neighbouring rows or columns are nearly bare, as if two blocks had been taken for one."""
+    pairs = [lines[1:] + lines[:-1] for lines in (census.sum(axis=0), census.sum(axis=1)) if len(lines) > 3]
+    return any(pair[1:-1].min() < 0.25 * np.median(pair) for pair in pairs)
 
 
 def _describe(layout: Layout) -> str:
@@ -87,39 +134,34 @@ def _divide(coordinates: Floats, blocks: Size | None, spots: Size | None) -> tup
     return (down, across), members
 
 
-def _place_blocks(lattices: list[Lattice | None], layout: Layout, blocks: Size) -> Floats | None:
+def _place_blocks(
+    lattices: list[Lattice | None], layout: Layout, blocks: Size, printed: Mask, strays: float
+) -> Floats | None:
     """Every spot's lattice coordinates. A block with a blank edge is placed in line with the others."""
     nodes = np.column_stack([layout.column, layout.row]) - 1
-    printed = np.zeros((len(lattices), *layout.spots[::-1]), bool)
-    printed[layout.block - 1, *nodes.T] = layout.holds_probe
-    options = [_likely_corners(lattice, outline) for lattice, outline in zip(lattices, printed, strict=True)]
-
-    sure = np.full((len(lattices), 2), np.nan)
-    for block, (lattice, corners) in enumerate(zip(lattices, options, strict=True)):
+    outlines = np.full((len(lattices), *layout.spots[::-1]), 0.01)
+    outlines[layout.block - 1, *nodes.T] += printed
+    doubt = 0.005 + np.floor(3 * np.sqrt(strays * max(layout.spots)))  # how many points could be specks
+    options, sure = {}, np.full((len(lattices), 2), np.nan)
+    for block, lattice in enumerate(lattices):
         if lattice:
+            held, first = lattice.holdings(outlines[block])
+            likely = held > held.max() - doubt
+            options[block] = lattice, np.argwhere(likely) + first, held[likely]
+            corners = options[block][1]
             sure[block] = np.where(np.ptp(corners, axis=0) == 0, lattice.position(corners[0]), np.nan)
     expected = _in_line_with_the_rest(sure, blocks)
     if np.isnan(expected).any():
         return None
 
     positions = expected[layout.block - 1] + nodes
-    for block, (lattice, corners) in enumerate(zip(lattices, options, strict=True)):
-        if lattice:
-            corner = corners[np.hypot(*(lattice.position(corners) - expected[block]).T).argmin()]
-            inside = layout.block == block + 1
-            positions[inside] = lattice.position(corner + nodes[inside])
+    for block, (lattice, corners, held) in options.items():
+        cost = np.sum((lattice.position(corners) - expected[block]) ** 2, axis=1) / (2 * _BLOCK_SD**2) - held
+        if len(cost) > 1 and np.diff(np.sort(cost)[:2]) < 2:
+            return None
+        inside = layout.block == block + 1
+        positions[inside] = lattice.position(corners[cost.argmin()] + nodes[inside])
     return positions
-
-
-def _likely_corners(lattice: Lattice | None, printed: Mask) -> Floats:
-    """The nodes at which the block's first spot would put most visible spots on printed places."""
-    if lattice is None:
-        return np.empty((0, 2))
-    slack = np.maximum(np.subtract(printed.shape, lattice.occupied.shape), 0) + 1
-    windows = sliding_window_view(np.pad(lattice.occupied, slack[:, None]), printed.shape)
-    held = np.einsum("ijkl,kl->ij", windows, 1.0 * printed + 0.01)
-    strays = 1.5 if held.max() > 50 else 0.005  # in a large block, one speck must not decide
-    return np.argwhere(held > held.max() - strays) - slack
 
 
 def _in_line_with_the_rest(corners: Floats, blocks: Size) -> Floats:
@@ -137,9 +179,11 @@ def _in_line_with_the_rest(corners: Floats, blocks: Size) -> Floats:
     return filled
 
 
-def _explains(positions: Floats, coordinates: Floats) -> bool:
+def _explains(positions: Floats, coordinates: Floats, strays: float) -> bool:
     """Whether nearly every visible spot lies on the grid, and those that do not form no row of their own."""
     miss = KDTree(positions).query(coordinates, distance_upper_bound=0.7)[0]
     outside = coordinates[np.isinf(miss)]
     in_a_row = has_neighbours(outside).sum() if len(outside) > 1 else 0
-    return bool(np.mean(miss < 0.35) > 0.8 and in_a_row <= 0.01 * len(coordinates))
+    return bool(
+        np.mean(miss < 0.35) > 0.75 and in_a_row <= 0.01 * len(coordinates) + 0.2 * strays * len(positions)
+    )

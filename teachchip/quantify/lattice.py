@@ -3,9 +3,11 @@
 Lattice coordinates are (across, down) in units of the pitch, with any rotation undone.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial import KDTree
 
 from teachchip.core.numerics import Floats, Integers, Mask
@@ -50,13 +52,35 @@ class Lattice:
     def position(self, nodes: Floats | Integers) -> Floats:
         return self.origin + nodes @ self.steps
 
-    def extent(self) -> Integers:
-        """The columns and rows between the outermost that hold more than a stray point."""
-        sizes = []
-        for counts in (self.occupied.sum(axis=1), self.occupied.sum(axis=0)):
-            filled = np.flatnonzero(counts >= 0.1 * counts.max())
-            sizes.append(filled[-1] - filled[0] + 1)
-        return np.array(sizes)
+    def holdings(self, weights: Floats) -> tuple[Floats, Integers]:
+        """The weight of the visible spots under an outline at each place it could lie, and the first."""
+        slack = np.maximum(np.subtract(weights.shape, self.occupied.shape), 0) + 1
+        windows = sliding_window_view(np.pad(self.occupied, slack[:, None]), weights.shape)
+        return np.einsum("ijkl,kl->ij", windows, weights), -slack
+
+
+def stray_rate(lattices: Sequence[Lattice], coordinates: Floats) -> float:
+    """The chance that an empty node seems to hold a spot, judged from the points that lie between nodes."""
+    nodes = np.vstack([lattice.position(np.argwhere(np.ones_like(lattice.occupied))) for lattice in lattices])
+    miss = KDTree(nodes).query(coordinates, distance_upper_bound=0.71)[0]
+    on, off = np.pi * _ON_LATTICE**2, 1 - np.pi * 0.4**2  # shares of a cell's area
+    return float(np.count_nonzero((miss > 0.4) & (miss < np.inf)) / len(nodes) * on / off)
+
+
+def block_size(lattices: Sequence[Lattice], strays: float) -> Integers:
+    """Columns and rows: trim the outline while that loses no more points than dirt would put there."""
+
+    def held(size: Integers) -> float:
+        return sum(lattice.holdings(np.ones(size))[0].max() for lattice in lattices)
+
+    size = np.max([lattice.occupied.shape for lattice in lattices], axis=0)
+    for axis in (0, 1, 0, 1):
+        while size[axis] > 1:
+            trimmed, by_chance = size - (np.arange(2) == axis), 1.5 * strays * size[1 - axis] * len(lattices)
+            if held(size) - held(trimmed) > by_chance + 3 * np.sqrt(by_chance) + 0.4 * len(lattices):
+                break
+            size = trimmed
+    return size
 
 
 def fit_lattice(coordinates: Floats) -> Lattice | None:

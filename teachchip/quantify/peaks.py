@@ -25,8 +25,8 @@ def estimate_pitch(scan: Scan) -> Floats:
     if min(height, width) < SMALLEST_PITCH:
         raise NoSpotsError
     rows, columns = np.s_[:: 1 + height // 400], np.s_[:, :: 1 + width // 400]
-    across = _first_echo(_log_brightness(np.add(scan.red[rows], scan.green[rows], dtype=np.float32)))
-    down = _first_echo(_log_brightness(np.add(scan.red[columns], scan.green[columns], dtype=np.float32)).T)
+    across = _first_echo(log_brightness(scan.brightness(lambda image: image[rows])))
+    down = _first_echo(log_brightness(scan.brightness(lambda image: image[columns])).T)
     pitch = np.array([across, down])
     if np.isnan(pitch).all():
         raise NoSpotsError
@@ -38,16 +38,13 @@ def find_peaks(scan: Scan, pitch: Floats) -> Floats:
     """The (x, y) of every bright point of about a spot's size that stands clear of the noise."""
     pooling = max(1, int(pitch.min() // _WORKING_PITCH))
     step = pitch[::-1] / pooling
-    image = _log_brightness(_pooled(scan.red, pooling) + _pooled(scan.green, pooling))
+    image = log_brightness(scan.brightness(lambda image: _pooled(image, pooling)))
     smooth = ndimage.gaussian_filter(image, 0.2 * step, truncate=2.5, mode="nearest")
     summit = smooth == ndimage.maximum_filter(smooth, 2 * (0.35 * step).astype(int) + 1)
     y, x = np.nonzero(summit[1:-1, 1:-1])
 
     def beside(down: int, across: int) -> Floats:
         return smooth[(y + 1 + down).clip(0, len(smooth) - 1), (x + 1 + across).clip(0, smooth.shape[1] - 1)]
-
-    def vertex(before: Floats, after: Floats) -> Floats:
-        return (before - after) / np.minimum(2 * (before + after - 2 * top), -1e-9)
 
     # The four corners between a spot and its diagonal neighbours show the background and its noise.
     dy, dx = np.round(step / 2).astype(int)
@@ -57,12 +54,17 @@ def find_peaks(scan: Scan, pitch: Floats) -> Floats:
     noise = robust_sd((falling - rising)[uneven]) / 2 if uneven.any() else 0
     clear = rise > max(4.5 * noise, 0.01)
     centres = np.column_stack(
-        [x + vertex(beside(0, -1), beside(0, 1)), y + vertex(beside(-1, 0), beside(1, 0))]
+        [x + vertex(beside(0, -1), top, beside(0, 1)), y + vertex(beside(-1, 0), top, beside(1, 0))]
     )
     return (centres[clear] + 1.5) * pooling - 0.5
 
 
-def _log_brightness(image: Floats) -> Floats:
+def vertex(before: Floats, top: Floats, after: Floats) -> Floats:
+    """How far the summit of a parabola through three evenly spaced values lies from the middle one."""
+    return (before - after) / np.minimum(2 * (before + after - 2 * top), -1e-9)
+
+
+def log_brightness(image: Floats) -> Floats:
     """Logs, so that dim spots count nearly as much as bright ones."""
     return np.log(image + np.float32(1 + 0.01 * np.quantile(image[::3, ::3], 0.99)))
 
@@ -74,13 +76,17 @@ def _pooled(image: np.ndarray, size: int) -> Floats:
 
 
 def _first_echo(lines: Floats) -> float:
-    length = lines.shape[1]
-    padded = fft.next_fast_len(length + LARGEST_PITCH + 2, real=True)
+    length, reach = lines.shape[1], 4 * LARGEST_PITCH
+    padded = fft.next_fast_len(length + reach, real=True)
     power = np.abs(fft.rfft(lines - lines.mean(axis=1, keepdims=True), padded)) ** 2
-    correlation = fft.irfft(power.sum(axis=0), padded)[: min(LARGEST_PITCH + 2, length * 2 // 3)]
-    lags = 1 + np.flatnonzero((correlation[1:-1] > correlation[:-2]) & (correlation[1:-1] >= correlation[2:]))
-    lags = lags[lags >= SMALLEST_PITCH]
-    if len(lags) == 0:
+    correlation = fft.irfft(power.sum(axis=0), padded)[: min(reach, length)]
+
+    # At the true pitch, each of the first three multiples stands above the points halfway to the next.
+    pitches = np.arange(SMALLEST_PITCH - 0.5, min(LARGEST_PITCH + 1, 0.6 * length), 0.1)
+    comb = np.interp(np.outer(pitches, np.arange(1, 8) / 2), np.arange(len(correlation)), correlation)
+    teeth = comb[:, 1::2] - (comb[:, :-1:2] + comb[:, 2::2]) / 2
+    strength = np.maximum(teeth[:, 0], 0) + teeth[:, 1:].sum(axis=1)  # blotches can bury the first
+    if len(pitches) == 0 or strength.max() <= 0:
         return np.nan
-    strength = np.array([correlation[lag] - correlation[lag // 3 : lag].min() for lag in lags])
-    return float(lags[np.argmax(strength >= 0.4 * strength.max())])
+    first = pitches[np.argmax(strength >= 0.6 * strength.max())]
+    return float(pitches[np.argmax(np.where(pitches < 1.4 * first, strength, -np.inf))])

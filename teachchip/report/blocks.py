@@ -3,7 +3,7 @@
 A plain `str` is a block too: a paragraph with no markup.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from inspect import cleandoc
 from math import isnan
@@ -82,6 +82,12 @@ class Picture:
 
 
 Block = str | Text | Formula | Table | Picture
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
 
 
 def _spelt(value: Any, decimals: int | None) -> str:

@@ -1,6 +1,6 @@
 """What the report says and shows, stage by stage."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -20,19 +20,13 @@ from teachchip.plots.palettes import Palette
 from teachchip.simulate.truth import Truth
 from teachchip.validate.scores import Score
 
-from .blocks import Block, Picture, Table
+from .blocks import Block, Picture, Section, Table
 from .page import write_page
 from .summary import call_scores, findings, number, stage_scores, top_genes
 
 _ARRAYS_A_FIGURE, _MOST_ARRAYS, _MOST_CONTRASTS, _TOP_GENES = 6, 24, 8, 20
 
 Parts = Iterator[Block]
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    blocks: Sequence[Block]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +61,7 @@ class Report:
             title=self.title,
             findings=findings(analysis),
             notes=analysis.notes,
-            simulated=analysis.simulated,
+            kicker="Microarray analysis" + " of simulated data" * analysis.simulated,
             sections=sections,
         )
 
@@ -95,8 +89,9 @@ class Report:
             table["flagged"] = [
                 f"{share:.1%}" for share in (spots.flags < 0)[~spots.layout.is_empty].mean(axis=0)
             ]
-            for dye, channel in (("Cy3", GREEN), ("Cy5", RED)):
-                table[f"{dye} background"] = [
+            dyes = {"": RED} if spots.one_channel else {"Cy3 ": GREEN, "Cy5 ": RED}
+            for dye, channel in dyes.items():
+                table[f"{dye}background"] = [
                     number(b, ",.0f") for b in row_medians(spots.background[..., channel].T)
                 ]
         table["missing values"] = [f"{count:,}" for count in np.isnan(expression.values).sum(axis=0)]
@@ -106,6 +101,7 @@ class Report:
         x, y = self._true("x"), self._true("y")
         centres = None if x is None or y is None else np.column_stack([x[:, 0], y[:, 0]])
         cy5, cy3, both = self.palette.words
+        colours = f"Cy5 is drawn {cy5} and Cy3 {cy3}, so equal signal is {both} and no signal is black."
         yield (
             "A grid gives each spot its address, and so its gene. The pixels inside a spot are its "
             "foreground, and the bare glass around it is its background. A spot too dim or too bright to "
@@ -113,8 +109,8 @@ class Report:
         )
         yield Picture(
             plots.scan_figure(scan, spots, true_centres=centres, palette=self.palette),
-            f"Cy5 is drawn {cy5} and Cy3 {cy3}, so equal signal is {both} and no signal is black. Check "
-            "that each outline holds one whole block, and that each circle sits on a spot.",
+            (colours if scan.green is not None else "Brighter is more signal.")
+            + " Check that each outline holds one whole block, and that each circle sits on a spot.",
             title="The first array's simulated scan" if scan.simulated else "The first array's scan",
             name="scan",
         )
@@ -122,14 +118,17 @@ class Report:
     def _bias(self, ratios: LogRatios) -> Parts:
         expression = self.analysis.expression
         hidden = np.where(ratios.weights > 0, 0, np.nan)
-        stages = {"before": ratios.m + hidden, "after": expression.values + hidden}
-        bias = self._true("bias")
+        after = expression.values - (ratios.a if expression.kind == "intensities" else 0)
+        stages = {"before": ratios.m + hidden, "after": after + hidden}
+        bias = self._true("bias") if expression.kind == "ratios" else None
         maps = stages if bias is None else {"true bias": bias + hidden} | stages
         cy5, cy3, _ = self.palette.words
+        if expression.kind == "intensities":
+            yield "With one channel, M compares each array with the mean of all of them, and A is that mean."
         yield (
-            "The two dyes are never equally bright, and the imbalance changes with a spot's intensity and "
-            "its place on the slide. Normalisation estimates that bias from the genes themselves, assuming "
-            "that most have not changed, and subtracts it from M."
+            "Two dyes, or two arrays, are never equally bright, and the imbalance changes with a spot's "
+            "intensity and its place on the slide. Normalisation estimates that bias from the genes "
+            "themselves, assuming that most have not changed, and subtracts it from M."
         )
         for page, some in enumerate(batches(min(len(expression.arrays), _MOST_ARRAYS), _ARRAYS_A_FIGURE), 1):
             names = expression.arrays[some]

@@ -8,6 +8,7 @@ import pandas as pd
 from teachchip.core.errors import TeachchipError
 from teachchip.core.numerics import Floats, Integers, Labels, Mask
 
+from .controls import control_table
 from .scenario import Changes, Genes, Scenario
 from .streams import Streams
 
@@ -30,6 +31,15 @@ class Biology:
     module: Integers
     """From 1, or 0 for none. The genes of a module rise and fall together from sample to sample."""
     module_sd: float
+    family: Integers
+    """From 1, or 0 for none. A probe also catches some of its relatives' transcripts."""
+    kind: Labels
+    """`gene`, or the kind of control."""
+
+    def with_relatives(self, amounts: Floats, share: float) -> Floats:
+        """What each probe catches, by gene and channel: its own transcript, and a share of its family's."""
+        totals = np.column_stack([np.bincount(self.family, channel) for channel in amounts.T])
+        return amounts + share * (self.family > 0)[:, None] * (totals[self.family] - amounts)
 
     def sample(self, group: str, streams: Streams) -> Floats:
         """Log2 abundance in one biological replicate."""
@@ -39,7 +49,7 @@ class Biology:
 
 
 def make_biology(scenario: Scenario, streams: Streams) -> Biology:
-    """The genes that the scenario names come first; the others are invented."""
+    """The genes that the scenario names come first, then the invented ones, then the controls."""
     genes, count = scenario.genes, scenario.gene_count
     named, names = _named_genes(scenario)
     if len(named) > count:
@@ -66,18 +76,37 @@ def make_biology(scenario: Scenario, streams: Streams) -> Biology:
     if genes.measurable:
         abundance[: len(named)] = _measurable_abundance(log2_folds[: len(named)], streams)
 
-    members = _shuffled(np.isfinite(abundance), streams("modules"))[: genes.modules * genes.module_size]
-    module = np.zeros(count, int)
-    module[members] = 1 + np.arange(len(members)) // genes.module_size
+    module = _sets(np.isfinite(abundance), genes.modules, genes.module_size, streams("modules"))
+    families = round(genes.in_families * len(others) / genes.family_size)
+    family = _sets(np.arange(count) >= len(named), families, genes.family_size, streams("families"))
+    sd = genes.biological_sd * np.exp(genes.biological_sd_spread * streams.normal("gene variance", count))
+
+    controls = control_table(scenario.controls)
+    if clash := [id_ for id_ in controls.index if id_ in taken]:
+        raise TeachchipError(
+            f"A control is called '{clash[0]}', and so is one of your genes. Rename the gene."
+        )
+    not_baseline, none = np.arange(len(scenario.groups)) > 0, np.zeros(len(controls), int)
     return Biology(
-        id=np.array([*named.index, *ids], dtype=object),
-        name=np.array([*names, *ids], dtype=object),
-        abundance=abundance,
-        log2_folds=pd.DataFrame(log2_folds, columns=scenario.groups),
-        sd=genes.biological_sd * np.exp(genes.biological_sd_spread * streams.normal("gene variance", count)),
-        module=module,
+        id=np.array([*named.index, *ids, *controls.index], dtype=object),
+        name=np.array([*names, *ids, *controls.index], dtype=object),
+        abundance=np.append(abundance, controls["abundance"]),
+        log2_folds=pd.DataFrame(
+            np.vstack([log2_folds, np.outer(controls["log2_fold"], not_baseline)]), columns=scenario.groups
+        ),
+        sd=np.append(sd, genes.biological_sd / 2 * (controls["kind"] == "housekeeping")),
+        module=np.append(module, none),
         module_sd=genes.module_sd,
+        family=np.append(family, none),
+        kind=np.array(["gene"] * count + list(controls["kind"]), dtype=object),
     )
+
+
+def _sets(eligible: Mask, number: int, size: int, rng: np.random.Generator) -> Integers:
+    """Deal random genes into sets numbered from 1; the rest get 0."""
+    members, labels = _shuffled(eligible, rng)[: number * size], np.zeros(len(eligible), int)
+    labels[members] = 1 + np.arange(len(members)) // size
+    return labels
 
 
 def _named_genes(scenario: Scenario) -> tuple[pd.DataFrame, list[str]]:

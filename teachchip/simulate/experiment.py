@@ -20,8 +20,8 @@ from .biology import Biology, make_biology
 from .catalogue import load_scenario, recorded_seed
 from .design import make_samples
 from .hybridisation import Hybridisation, hybridise
-from .printing import PrintRun, plan_print_run, print_slide
-from .scanner import render, tabulate
+from .printing import PrintRun, plan_print_run
+from .scanner import amplification, render, tabulate
 from .scenario import Scenario
 from .streams import Streams
 from .truth import Truth
@@ -46,10 +46,10 @@ class Experiment:
     def layout(self) -> Layout:
         return self.print_run.layout
 
-    def scan(self, array: str) -> Scan:
-        """The two images of an array, named as in `samples.arrays`."""
+    def scan(self, array: str, *, gain: float = 1) -> Scan:
+        """The images of an array, named as in `samples.arrays`, at a multiple of the scenario's gain."""
         streams = Streams(self.seed).of(array)
-        return render(self.hybridisations[array], self.print_run, self.scenario.in_effect(), streams)
+        return render(self.hybridisations[array], self.print_run, self.scenario.in_effect(), streams, gain)
 
     def spots(self) -> Spots:
         """Spot tables for every array, from the same model but without drawing pixels."""
@@ -73,7 +73,12 @@ class Experiment:
         differential = pd.concat(changes, ignore_index=True)
         return Truth(
             genes=labels.assign(
-                expressed=expressed, log2_abundance=level, sd=biology.sd, module=biology.module
+                expressed=expressed,
+                log2_abundance=level,
+                sd=biology.sd,
+                module=biology.module,
+                family=biology.family,
+                kind=biology.kind,
             ),
             differential=differential.assign(changed=differential["log2_fold"] != 0),
             expression=labels.join(pd.DataFrame(self.abundance).replace(-np.inf, np.nan)),
@@ -84,8 +89,15 @@ class Experiment:
         one = self.hybridisations[array]
         columns = {"array": array, "feature": self.layout.address, "id": self.layout.id}
         place = {"x": one.slide.x, "y": one.slide.y, "diameter": 2 * one.slide.radius}
-        signal = {"red": one.signal[:, RED], "green": one.signal[:, GREEN]}
-        return pd.DataFrame({**columns, **place, **signal, "log2_ratio": one.log2_ratio, "bias": one.bias})
+        scanner = self.scenario.in_effect().scanner
+        counts = one.signal * amplification(scanner)
+        signal = {"red": counts[:, RED], "green": counts[:, GREEN] if scanner.channels == 2 else np.nan}
+        balance = np.log2(np.divide(*amplification(scanner))) if scanner.channels == 2 else 0
+        artefacts = np.full(len(self.layout), "", dtype=object)
+        for name, touched in one.artefacts().items():
+            artefacts[touched] = [f"{others};{name}".lstrip(";") for others in artefacts[touched]]
+        ratio = {"log2_ratio": one.log2_ratio, "bias": one.bias + balance}
+        return pd.DataFrame({**columns, **place, **signal, **ratio, "artefacts": artefacts})
 
 
 def simulate_experiment(
@@ -110,9 +122,12 @@ def simulate_experiment(
     biology = make_biology(model, streams)
     run = plan_print_run(model, biology, streams)
     assert samples.sheet is not None
-    abundance = {name: biology.sample(group, streams.of(name)) for name, group in samples.sheet.to_numpy()}
+    group_of = dict(zip(samples.sheet["sample"], samples.sheet["group"], strict=True))
+    abundance = {name: biology.sample(group, streams.of(name)) for name, group in group_of.items()}
     hybridisations = {}
-    for array, green, red in samples.targets.to_numpy():
-        slide = print_slide(run, model, streams.of(array))
-        hybridisations[array] = hybridise(run, slide, abundance[red], abundance[green], model, streams, array)
+    for row in samples.targets.to_dict("records"):
+        pair = np.column_stack([abundance[row.get(dye) or row["Target"]] for dye in ("Cy5", "Cy3")])
+        hybridisations[row["Name"]] = hybridise(
+            run, biology, pair, model, streams, row["Name"], row.get("Batch", 1)
+        )
     return Experiment(stated, int(seed), biology, samples, run, abundance, hybridisations)

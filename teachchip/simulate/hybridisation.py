@@ -1,69 +1,125 @@
 """Hybridisation: I = k(θ)·A + background + noise, for each spot and dye.
 
-A is the abundance of the transcript. The factor k depends on the dye, the array, the print tip,
-the place on the slide and A itself, and the bias of a log ratio is κ = log2(k_red / k_green).
+A is the abundance of the transcript. The factor k depends on the dye, the array, the print tip, the plate,
+the gene, the place on the slide and A itself. The bias of a log ratio is κ = log2(k_red / k_green).
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from teachchip.core.numerics import Floats
+from teachchip.core.numerics import Floats, Mask
 from teachchip.core.spots import GREEN, RED
 
-from .printing import PrintedSlide, PrintRun
+from .biology import Biology
+from .blemishes import Discs, Patches, make_blemishes, make_bubbles, make_haze
+from .printing import PrintedSlide, PrintRun, print_slide
 from .scenario import Scenario
 from .streams import SmoothField, Streams
 
 _HALF_EACH = np.array([0.5, -0.5])  # a bias in the ratio raises red and lowers green
+_BUFFER_GLOW = 0.3  # of what a probe with no transcript shows
+
+# A long oligo is designed to avoid its gene's relatives, and is made to a set amount; but it binds less.
+_PROBES = {
+    "cdna": {"cross": 1.0, "deposit": 1.0, "log2_yield": 0.0},
+    "oligo": {"cross": 0.2, "deposit": 0.6, "log2_yield": -0.5},
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Hybridisation:
-    """One array before it is scanned."""
+    """One array before it is scanned. Brightness is in scanner counts at a gain of 1."""
 
     slide: PrintedSlide
     signal: Floats
-    """Spots × channels: the brightness above the background, in scanner counts."""
+    """Spots × channels, above the background."""
     log2_ratio: Floats
     """Of the abundances in the red and the green sample; missing where there is no transcript."""
     bias: Floats
     """κ."""
-    haze: tuple[SmoothField, SmoothField]
+    glass: tuple[SmoothField, SmoothField]
+    haze: Patches
+    blemishes: dict[str, Discs]
+    in_bubble: Mask
+
+    def background(self, scenario: Scenario, x: Floats, y: Floats) -> Floats:
+        """The glow of the glass, with the channels along a last axis."""
+        usual = np.array([scenario.scanner.red_background, scenario.scanner.green_background])
+        drift = np.stack([field.at(x, y) for field in self.glass], axis=-1)
+        return usual * (2 ** (scenario.noise.background_variation * drift) + self._haze(x, y))
+
+    def artefacts(self) -> dict[str, Mask]:
+        """The spots that each artefact touched."""
+        slide = self.slide
+        touched = slide.defects | {
+            "bubble": self.in_bubble,
+            "haze": self._haze(slide.x, slide.y).max(axis=1) > 0.5,
+        }
+        for name, discs in self.blemishes.items():
+            touched[name] = touched.get(name, False) | discs.over(slide)[0]
+        return touched
+
+    def _haze(self, x: Floats, y: Floats) -> Floats:
+        return self.haze.at(x, y, lambda distance: np.exp(-(distance**2)))
 
 
 def hybridise(
     run: PrintRun,
-    slide: PrintedSlide,
-    red: Floats,
-    green: Floats,
+    biology: Biology,
+    samples: Floats,
     scenario: Scenario,
     streams: Streams,
     array: str,
+    batch: int,
 ) -> Hybridisation:
-    """Apply two samples, given as log2 abundance by gene, to a printed slide."""
-    noise, own, printed = scenario.noise, streams.of(array), run.gene >= 0
-    abundance = np.where(printed[:, None], np.column_stack([red, green])[run.gene], -np.inf)
+    """Print a slide, and apply the samples, given as log2 abundance by gene and channel."""
+    noise, probes, own, printed = (
+        scenario.noise,
+        _PROBES[scenario.slide.probes],
+        streams.of(array),
+        run.gene >= 0,
+    )
+    slide = print_slide(run, scenario, streams, own)
+    abundance = np.where(printed[:, None], samples[run.gene], -np.inf)
     log2_k = _HALF_EACH * _dye_bias(run, slide, abundance, scenario, streams, own)
+    log2_k += (
+        noise.batch_sd
+        * streams.normal(f"batch {batch}", len(samples), 2)[run.gene]
+        * (scenario.design.batches > 1)
+    )
 
-    deposit = noise.deposit * own.normal("deposit", len(printed), 1)
+    target = biology.with_relatives(2**samples, scenario.genes.cross_hybridisation * probes["cross"])[
+        run.gene
+    ]
     scatter = noise.multiplicative * own.normal("multiplicative noise", *abundance.shape)
-    stickiness = 0.7 * streams.normal("sticky probes", run.gene.max() + 1, 1)[run.gene]
-    stickiness = stickiness + 0.3 * own.normal("non-specific binding", *abundance.shape)
-    stuck = noise.non_specific * printed[:, None] * 2**stickiness
-    signal = scenario.scanner.gain * 2 ** (log2_k + deposit) * (2 ** (abundance + scatter) + stuck)
+    stickiness = 0.7 * streams.normal("sticky probes", len(samples), 1)[run.gene]
+    stuck = noise.non_specific * 2 ** (
+        stickiness + noise.non_specific_sd * own.normal("sticking", *abundance.shape)
+    )
+    stuck *= np.where(biology.kind[run.gene] == "buffer", _BUFFER_GLOW, 1)[:, None]
+    deposit = noise.deposit * probes["deposit"] * own.normal("deposit", len(printed)) + slide.log2_deposit
+    signal = 2 ** (log2_k + deposit[:, None]) * (target * 2 ** (scatter + probes["log2_yield"]) + stuck)
+
+    lost = make_bubbles(run, scenario.artefacts, own).at(
+        slide.x, slide.y, lambda distance: np.clip(4 - 4 * distance, 0, 1)
+    )
+    signal *= np.maximum(1 - lost, 0.02) * (printed & ~slide.defects["missing"])[:, None]
 
     present = np.where(np.isfinite(abundance), abundance, np.nan)
-    reach = 3_000 / scenario.scanner.pixel_size
+    reach, two_colour = run.pitch * 17, scenario.scanner.channels == 2
     return Hybridisation(
         slide,
         signal,
-        log2_ratio=present[:, RED] - present[:, GREEN],
-        bias=log2_k[:, RED] - log2_k[:, GREEN],
-        haze=(
-            SmoothField.random(own("red haze"), run.shape, reach),
-            SmoothField.random(own("green haze"), run.shape, reach),
+        log2_ratio=present[:, RED] - (present[:, GREEN] if two_colour else 0),
+        bias=log2_k[:, RED] - (log2_k[:, GREEN] if two_colour else 0),
+        glass=(
+            SmoothField.random(own("red glass"), run.shape, reach),
+            SmoothField.random(own("green glass"), run.shape, reach),
         ),
+        haze=make_haze(run, scenario.artefacts, own),
+        blemishes=make_blemishes(run, slide, signal, scenario.artefacts, own),
+        in_bubble=lost.max(axis=1) > 0,
     )
 
 
@@ -72,17 +128,19 @@ def _dye_bias(
 ) -> Floats:
     """Spots × channels. Each dye bends with its own abundance, so the two columns differ."""
     bias, tip = scenario.bias, run.layout.block - 1
-    offset = bias.dye_offset + bias.array_sd * own.normal("dye balance")
     # Half of a tip's variance stays with the tip, and half is new on each slide.
     tips = (shared.normal("print tips", tip.max() + 1) + own.normal("print tips", tip.max() + 1)) / np.sqrt(2)
     surface = SmoothField.random(
         own("spatial bias"), run.shape, bias.spatial_range / scenario.scanner.pixel_size
     )
-    by_spot = offset + bias.print_tip_sd * tips[tip] + bias.spatial_sd * surface.at(slide.x, slide.y)
+    by_spot = (
+        bias.dye_offset
+        + bias.array_sd * own.normal("dye balance")
+        + bias.print_tip_sd * tips[tip]
+        + bias.plate_sd * own.normal("plates", run.plate.max() + 1)[run.plate]
+        + bias.gene_dye_sd * shared.normal("gene dye bias", run.gene.max() + 1)[run.gene]
+        + bias.spatial_sd * surface.at(slide.x, slide.y)
+    )
     bend = bias.intensity * own("intensity bias").uniform(0.6, 1.4)
-    return by_spot[:, None] + bend * _response(abundance)
-
-
-def _response(abundance: Floats) -> Floats:
-    """An S-curve that is zero at a middling signal, steep among dim spots and flat among bright ones."""
-    return np.tanh((abundance - 8) / 2.5) - np.tanh(2 / 2.5)
+    # An S-curve that is steep among dim spots, zero at a middling signal and flat among bright ones.
+    return by_spot[:, None] + bend * (np.tanh((abundance - bias.intensity_centre) / 2.5) - np.tanh(2 / 2.5))

@@ -1,24 +1,26 @@
-"""The scanner: a hybridised slide becomes pixels or, more quickly, the table those pixels would give."""
+"""The scanner: a hybridised slide becomes pixels or, more quickly, the table those pixels would give.
+
+The laser sets how many photons a dye gives off, and the photomultiplier how many counts each photon makes.
+Both brighten the image, but only more photons make it less noisy.
+"""
 
 import numpy as np
+from scipy import ndimage
 
 from teachchip.core.errors import TeachchipError
 from teachchip.core.numerics import Floats
-from teachchip.core.parallel import batches
 from teachchip.core.scan import FULL_SCALE, Scan
 from teachchip.core.spots import CHANNELS, Spots
 from teachchip.formats.images import MOST_PIXELS
 from teachchip.quantify.flags import flag_spots
 from teachchip.quantify.peaks import LARGEST_PITCH, SMALLEST_PITCH
-from teachchip.quantify.windows import Windows
+from teachchip.quantify.registration import shifted
 
+from .drawing import HOLE_DEPTH, draw_slide
 from .hybridisation import Hybridisation
-from .printing import PrintedSlide, PrintRun
-from .scenario import Scenario
+from .printing import PrintRun
+from .scenario import Scanner, Scenario
 from .streams import Streams
-
-_HAZE_STEP = 4  # pixels; the haze is far smoother than this
-_SPOTS_AT_ONCE = 512
 
 
 def check_scannable(run: PrintRun) -> None:
@@ -30,53 +32,62 @@ def check_scannable(run: PrintRun) -> None:
         )
 
 
-def render(array: Hybridisation, run: PrintRun, scenario: Scenario, streams: Streams) -> Scan:
-    """Draw every spot over the background, add the detector's noise, and clip to 16 bits."""
-    check_scannable(run)
-    slide, (height, width) = array.slide, run.shape
-    y, x = np.mgrid[0:height:_HAZE_STEP, 0:width:_HAZE_STEP]
-    images = []
-    for channel in CHANNELS:
-        haze = _background(array, scenario, channel, x, y).astype(np.float32)
-        image = streams.of(channel)("additive noise").standard_normal(run.shape, np.float32)
-        image *= scenario.noise.additive
-        image += haze.repeat(_HAZE_STEP, axis=1)[:, :width].repeat(_HAZE_STEP, axis=0)[:height]
-        images.append(image)
-
-    reach = min(1.25 * slide.radius.max(), 0.7 * run.pitch)
-    for spots in batches(len(slide.x), _SPOTS_AT_ONCE):
-        windows = Windows.around(slide.x[spots], slide.y[spots], reach, run.shape)
-        cover = _coverage(slide, spots, windows)
-        grain = streams(f"texture {spots.start}").standard_normal(cover.shape, np.float32)
-        cover *= np.maximum(
-            1 + scenario.noise.texture * grain, 0
-        )  # the DNA lies unevenly, for both dyes alike
-        pixels = windows.indices(width).ravel()
-        for image, signal in zip(images, array.signal[spots].T.astype(np.float32), strict=True):
-            np.add.at(image.ravel(), pixels, (cover * signal[:, None, None]).ravel())
-    red, green = (
-        np.rint(image, out=image).clip(0, FULL_SCALE, out=image).astype(np.uint16) for image in images
+def amplification(scanner: Scanner) -> Floats:
+    """By channel, from the light of the slide to the scanner's counts."""
+    return scanner.gain * np.array(
+        [scanner.red_laser * scanner.red_pmt, scanner.green_laser * scanner.green_pmt]
     )
-    return Scan(red, green, scenario.scanner.pixel_size, simulated=True)
 
 
-def _coverage(slide: PrintedSlide, spots: slice, windows: Windows) -> Floats:
-    """The share of each pixel that lies inside its spot's outline."""
-    dx, dy = windows.offsets(slide.x[spots], slide.y[spots])
-    distance = np.sqrt(dx * dx + dy * dy) + np.float32(1e-6)
-    cos, sin = dx / distance, dy / distance
-    cos2, sin2 = cos * cos - sin * sin, 2 * sin * cos
-    a, b, c, d = slide.outline[spots].T.astype(np.float32)[..., None, None]
-    wobble = a * cos2 + b * sin2 + c / 2 * (cos2 * cos - sin2 * sin) + d / 2 * (sin2 * cos + cos2 * sin)
-    edge = slide.radius[spots, None, None].astype(np.float32) * (1 + wobble)
-    return np.clip(edge - distance + 0.5, 0, 1)
+def _pixel_sd(counts: Floats, scenario: Scenario, channel: str, gain: float = 1) -> Floats:
+    """Electronic noise, and shot noise: photons arrive at random, so their variance equals their number."""
+    counts_a_photon = (
+        scenario.noise.shot * gain * scenario.scanner.gain * getattr(scenario.scanner, f"{channel}_pmt")
+    )
+    return np.sqrt(scenario.noise.additive**2 + counts_a_photon * counts)
+
+
+def render(
+    array: Hybridisation, run: PrintRun, scenario: Scenario, streams: Streams, gain: float = 1
+) -> Scan:
+    """Blur and amplify the slide's light, add the detector's noise, and clip to 16 bits."""
+    check_scannable(run)
+    scanner, images = scenario.scanner, []
+    for (channel, at), light in zip(
+        CHANNELS.items(), draw_slide(array, run, scenario, streams), strict=False
+    ):
+        ndimage.gaussian_filter(
+            light, scanner.blur / scanner.pixel_size, truncate=2.5, mode="nearest", output=light
+        )
+        if channel == "green":
+            light = shifted(
+                light, scanner.misregistration_sd / scanner.pixel_size * streams.normal("misregistration", 2)
+            )
+        light *= float(gain * amplification(scanner)[at])
+        noise = streams.of(channel)(f"detector at gain {gain:g}").standard_normal(run.shape, np.float32)
+        light += noise * _pixel_sd(light, scenario, channel, gain)
+        images.append(np.rint(light, out=light).clip(0, FULL_SCALE, out=light).astype(np.uint16))
+    return Scan(images[0], images[1] if scanner.channels == 2 else None, scanner.pixel_size, simulated=True)
 
 
 def tabulate(array: Hybridisation, run: PrintRun, scenario: Scenario, streams: Streams, name: str) -> Spots:
-    """The spot table, with the error that averaging each spot's noisy pixels would leave."""
-    slide, noise = array.slide, scenario.noise
+    """The spot table, with the error that averaging each spot's noisy pixels would leave.
+
+    As in a scanner's own software, dirt on a spot raises its mean and leaves its median.
+    """
+    slide, gains = array.slide, amplification(scenario.scanner)
     pixels = np.maximum(np.round(np.pi * (slide.radius - 0.5) ** 2), 1)
     glass = np.maximum(np.round(run.pitch**2 - pixels), 8)
+    grain = 1 + scenario.noise.texture * streams.normal("texture", len(pixels)) / np.sqrt(pixels)
+    background = gains * array.background(scenario, slide.x, slide.y)
+    clean = gains * array.signal * grain[:, None] + background * (
+        1 - HOLE_DEPTH * slide.defects["dark hole"][:, None]
+    )
+    dirty = clean
+    for discs in array.blemishes.values():
+        light = discs.over(slide)[1]
+        dirty = dirty * np.exp(-light) if discs.wipes else dirty + gains * light
+
     columns = {
         "x": slide.x,
         "y": slide.y,
@@ -84,24 +95,19 @@ def tabulate(array: Hybridisation, run: PrintRun, scenario: Scenario, streams: S
         "pixels": pixels,
         "background_pixels": glass,
     }
-    grain = 1 + noise.texture * streams.normal("texture", len(pixels)) / np.sqrt(pixels)
-    for channel, at in CHANNELS.items():
-        background = _background(array, scenario, channel, slide.x, slide.y)
-        on_spot, on_glass = noise.additive * streams.of(channel).normal("additive noise", 2, len(pixels))
-        mean = array.signal[:, at] * grain + background + on_spot / np.sqrt(pixels)
-        columns |= {
-            channel: mean.clip(0, FULL_SCALE),
-            f"{channel}_median": mean.clip(0, FULL_SCALE),
-            f"{channel}_background": (background + on_glass * np.sqrt(np.pi / 2 / glass)).clip(0, FULL_SCALE),
-            f"{channel}_background_sd": np.full(len(pixels), noise.additive),
-            f"{channel}_saturated": 100.0 * (mean >= FULL_SCALE),
+    for channel, at in list(CHANNELS.items())[: scenario.scanner.channels]:
+        on_spot, on_glass = streams.of(channel).normal("detector", 2, len(pixels))
+        error = on_spot * _pixel_sd(clean[:, at], scenario, channel) / np.sqrt(pixels)
+        glass_sd = _pixel_sd(background[:, at], scenario, channel)
+        measured = {
+            channel: dirty[:, at] + error,
+            f"{channel}_median": clean[:, at] + error,
+            f"{channel}_background": background[:, at] + on_glass * glass_sd * np.sqrt(np.pi / 2 / glass),
+            f"{channel}_background_sd": glass_sd,
+            f"{channel}_saturated": 100.0 * (clean[:, at] >= FULL_SCALE),
         }
+        columns |= {key: values.clip(0, FULL_SCALE).round(2) for key, values in measured.items()}
     columns["flag"] = flag_spots(run.layout, columns).astype(float)
     return Spots.from_columns(
         run.layout, name, columns, pixel_size=scenario.scanner.pixel_size, simulated=True
     )
-
-
-def _background(array: Hybridisation, scenario: Scenario, channel: str, x: Floats, y: Floats) -> Floats:
-    level = scenario.scanner.gain * getattr(scenario.scanner, f"{channel}_background")
-    return level * 2 ** (scenario.noise.background_variation * array.haze[CHANNELS[channel]].at(x, y))

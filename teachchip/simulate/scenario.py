@@ -1,6 +1,6 @@
 """What a scenario can say. `docs/scenarios.md` explains each setting and its default."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,8 +13,10 @@ from pydantic import (
 )
 
 from teachchip.core.errors import did_you_mean
-from teachchip.core.settings import Section
+from teachchip.core.settings import Section, merged
 from teachchip.core.sizes import parse_size
+from teachchip.formats.bundled import bundled
+from teachchip.formats.text import read_toml
 
 MOST_GENES = 500_000
 MOST_ARRAYS = 1_000
@@ -36,6 +38,9 @@ Side = Annotated[int, Field(ge=1, le=1_000)]
 Size = Annotated[
     tuple[Side, Side], BeforeValidator(lambda size: parse_size(size) if isinstance(size, str) else size)
 ]
+Several = Annotated[int, Field(ge=0, le=100_000)]
+Rate = Annotated[float, Field(ge=0, le=20)]
+Power = Annotated[float, Field(gt=0, le=1_000)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 _number_or_table = Discriminator(lambda value: "<table>" if isinstance(value, dict) else "<number>")
@@ -77,6 +82,19 @@ class Genes(Section):
     modules: int = Field(default=20, ge=0)
     module_size: int = Field(default=25, ge=1)
     module_sd: Log2Size = 0.15
+    in_families: Share = 0.1
+    family_size: int = Field(default=3, ge=2, le=100)
+    cross_hybridisation: Share = 0.03
+
+
+class Controls(Section):
+    empty: Several = 0
+    buffer: Several = 0
+    genomic: Several = 0
+    foreign: Several = 0
+    housekeeping: Several = 0
+    dilutions: int = Field(default=0, ge=0, le=20)
+    ratios: list[Fold] = Field(default=[], max_length=1_000)
 
 
 class Changes(Section):
@@ -103,6 +121,7 @@ class Design(Section):
     groups: list[Label] = Field(default=["control", "treated"], min_length=2)
     replicates: int = Field(default=3, ge=1, le=MOST_ARRAYS)
     dye_swap: Literal["none", "alternate", "both"] = "none"
+    batches: int = Field(default=1, ge=1, le=MOST_ARRAYS)
     arrays: list[Pair] | None = Field(default=None, min_length=1)
 
     @model_validator(mode="after")
@@ -119,14 +138,20 @@ class Design(Section):
 class Slide(Section):
     blocks: Size | None = None
     spots: Size | None = None
+    probes: Literal["cdna", "oligo"] = "cdna"
     copies: int = Field(default=1, ge=1, le=16)
     pitch: float = Field(default=180.0, gt=0, le=10_000)
     diameter: float = Field(default=110.0, gt=0)
+    rotation: float = Field(default=0.0, ge=-10, le=10)
     rotation_sd: float = Field(default=0.15, ge=0, le=3)
     block_sd: float = Field(default=15.0, ge=0)
     position_sd: float = Field(default=7.0, ge=0)
     size_sd: float = Field(default=0.1, ge=0, le=0.5)
-    shape_sd: float = Field(default=0.04, ge=0, le=0.2)
+    shape_sd: float = Field(default=0.04, ge=0, le=0.1)
+    pin_size_sd: float = Field(default=0.06, ge=0, le=0.5)
+    pin_shape_sd: float = Field(default=0.03, ge=0, le=0.1)
+    uneven: float = Field(default=0.12, ge=0, le=0.5)
+    print_order: float = Field(default=0.15, ge=0, le=2)
 
     @model_validator(mode="after")
     def _spots_fit(self) -> Self:
@@ -139,11 +164,14 @@ class Slide(Section):
 
 
 class Bias(Section):
-    dye_offset: float = Field(default=-0.25, ge=-10, le=10)
-    array_sd: Log2Size = 0.15
+    dye_offset: float = Field(default=-0.1, ge=-10, le=10)
+    array_sd: Log2Size = 0.1
     intensity: float = Field(default=0.4, ge=-5, le=5)
-    print_tip_sd: Log2Size = 0.15
-    spatial_sd: Log2Size = 0.15
+    intensity_centre: float = Field(default=8.0, ge=0, le=20)
+    gene_dye_sd: Log2Size = 0.05
+    plate_sd: Log2Size = 0.05
+    print_tip_sd: Log2Size = 0.17
+    spatial_sd: Log2Size = 0.2
     spatial_range: float = Field(default=2_000.0, ge=100)
 
 
@@ -151,30 +179,64 @@ class Noise(Section):
     deposit: Log2Size = 0.3
     multiplicative: Log2Size = 0.13
     non_specific: Counts = 45.0
+    non_specific_sd: Log2Size = 0.25
+    batch_sd: Log2Size = 0.15
+    shot: float = Field(default=2.0, ge=0, le=1_000)
     texture: Share = 0.15
-    additive: Counts = 25.0
+    additive: Counts = 20.0
     background_variation: Log2Size = 0.2
 
 
+class Artefacts(Section):
+    doughnuts: Share = 0.2
+    pin_marks: Share = 0.25
+    comets: Share = 0.002
+    merged: Share = 0.001
+    missing: Share = 0.01
+    dark_holes: Share = 0.002
+    haze: Rate = 0.2
+    bubbles: Rate = 0.05
+    scratches: Rate = 0.1
+    fibres: Rate = 0.2
+    dust: float = Field(default=25.0, ge=0, le=5_000)
+
+
 class Scanner(Section):
-    gain: float = Field(default=1.0, gt=0, le=1_000)
+    channels: Literal[1, 2] = 2
+    gain: Power = 1.0
+    red_laser: Power = 1.0
+    green_laser: Power = 1.0
+    red_pmt: Power = 1.0
+    green_pmt: Power = 1.0
+    rescans: list[Power] = Field(default=[], max_length=4)
+    blur: float = Field(default=6.0, ge=0, le=500)
+    misregistration_sd: float = Field(default=3.0, ge=0, le=200)
     red_background: Counts = 90.0
     green_background: Counts = 120.0
-    pixel_size: float = Field(default=10.0, ge=1, le=100)
+    pixel_size: float = Field(default=10.0, ge=1, le=80)
 
 
 class Scenario(Section):
     """Everything about an experiment but the seed."""
 
     description: str = ""
+    quality: Literal["clean", "typical", "rough"] = "typical"
     ideal: bool = False
     genes: Genes = Field(default_factory=Genes)
     changes: Changes = Field(default_factory=Changes)
+    controls: Controls = Field(default_factory=Controls)
     design: Design = Field(default_factory=Design)
     slide: Slide = Field(default_factory=Slide)
     bias: Bias = Field(default_factory=Bias)
     noise: Noise = Field(default_factory=Noise)
+    artefacts: Artefacts = Field(default_factory=Artefacts)
     scanner: Scanner = Field(default_factory=Scanner)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _quality_under_the_rest(cls, values: dict[str, Any]) -> dict[str, Any]:
+        qualities = read_toml(bundled("datasets") / "qualities.toml")
+        return merged(qualities.get(str(values.get("quality")), {}), values)
 
     @property
     def groups(self) -> list[str]:
@@ -198,13 +260,16 @@ class Scenario(Section):
         return self
 
     def in_effect(self) -> "Scenario":
-        """The scenario with `ideal` applied: no biological variation, no bias and no noise."""
+        """The scenario with `ideal` applied: nothing is left that could change a ratio."""
         if not self.ideal:
             return self
-        return self.model_copy(
-            update={
-                "genes": self.genes.model_copy(update={"biological_sd": 0, "module_sd": 0}),
-                "bias": Bias(dye_offset=0, array_sd=0, intensity=0, print_tip_sd=0, spatial_sd=0),
-                "noise": Noise(**dict.fromkeys(Noise.model_fields, 0)),
-            }
-        )
+        harmless = {"intensity_centre", "spatial_range"}
+        sections: dict[str, type[Section]] = {"bias": Bias, "noise": Noise, "artefacts": Artefacts}
+        off = {
+            f"{name}.{key}": 0
+            for name, kind in sections.items()
+            for key in kind.model_fields.keys() - harmless
+        }
+        off |= {f"genes.{key}": 0 for key in ("biological_sd", "module_sd", "cross_hybridisation")}
+        off |= {f"scanner.{key}": 1 for key in ("red_laser", "green_laser", "red_pmt", "green_pmt")}
+        return Scenario.checked(self.model_dump(), off | {"scanner.misregistration_sd": 0, "scanner.blur": 0})

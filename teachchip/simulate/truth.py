@@ -10,7 +10,7 @@ from teachchip.formats.table import Table
 from teachchip.formats.text import read_text
 from teachchip.formats.tsv import write_table
 
-_LABELS = ("contrast", "array", "feature", "id", "name")
+_LABELS = ("contrast", "array", "feature", "id", "name", "kind", "artefacts")
 _YES_OR_NO = ("changed", "expressed")
 
 

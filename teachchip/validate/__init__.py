@@ -1,4 +1,4 @@
-"""Scoring results against the truth."""
+"""Scoring results against the truth, and simulations against real arrays."""
 
 import lazy_loader
 

@@ -1,3 +1,5 @@
+from .fitting import Fit, fit_scenario
+from .realism import STATISTICS, array_statistics
 from .scores import (
     Calls,
     Placement,
@@ -10,10 +12,14 @@ from .scores import (
 )
 
 __all__ = [
+    "STATISTICS",
     "Calls",
+    "Fit",
     "Placement",
     "RatioError",
     "Score",
+    "array_statistics",
+    "fit_scenario",
     "score_analysis",
     "score_calls",
     "score_placement",

@@ -8,7 +8,7 @@ import pandas as pd
 from teachchip.core.errors import TeachchipError, listing
 from teachchip.core.expression import Expression
 from teachchip.core.layout import EMPTY
-from teachchip.core.numerics import Floats, root_mean_square
+from teachchip.core.numerics import Floats, root_mean_square, row_means
 from teachchip.core.spots import Spots
 from teachchip.differential.adjustment import USUAL_LEVEL
 from teachchip.pipeline import Analysis
@@ -92,11 +92,14 @@ def score_ratios(expression: Expression, truth: Truth, *, before: Floats | None 
     """`before` is M before normalisation, in the shape of the expression's values."""
     true = true_ratios(expression, truth)
     _require_overlap(np.isfinite(true).any(), "features and arrays")
-    used = np.isfinite(expression.values - true) & (
-        True if expression.weights is None else expression.weights > 0
-    )
+    after = expression.values
+    if (
+        expression.kind == "intensities"
+    ):  # a probe's brightness is its own; only differences between arrays count
+        true, after = true - row_means(true)[:, None], after - row_means(after)[:, None]
+    used = np.isfinite(after - true) & (True if expression.weights is None else expression.weights > 0)
     raw = None if before is None else root_mean_square((before - true)[used])
-    return RatioError(int(used.sum()), raw, root_mean_square((expression.values - true)[used]))
+    return RatioError(int(used.sum()), raw, root_mean_square((after - true)[used]))
 
 
 def beside_truth(table: pd.DataFrame, truth: Truth, contrast: str) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 from .analysis import analyse, differential, normalise
 from .demonstration import Demo, demo
+from .fitting import fit
 from .quantification import Quantified, quantify
 from .scoring import score
 from .showing import example, examples, show, spot_ratios
@@ -13,6 +14,7 @@ __all__ = [
     "differential",
     "example",
     "examples",
+    "fit",
     "normalise",
     "quantify",
     "score",

@@ -11,6 +11,7 @@ from teachchip.core.errors import FileError, TeachchipError, counted, did_you_me
 from teachchip.core.samples import Samples
 from teachchip.formats.names import IMAGE_SUFFIXES, array_name
 from teachchip.formats.record import read_record
+from teachchip.formats.spot_table import arrays_in
 from teachchip.formats.targets import read_sample_sheet, read_targets
 
 from .survey import RUN_RECORD, Kind, kind_of, survey, the_only
@@ -72,9 +73,9 @@ def find_source(path: Path, *, samples: Path | None = None, layout: Path | None 
         found[kind] = [samples]
     targets_path = the_only(found, "targets", "--samples")
     described, notes = _describe(targets_path, the_only(found, "sheet", "--samples"), samples)
-    if described and has_raw_data and not described.two_colour:
+    if described and has_raw_data and targets_path is None:
         raise FileError(
-            samples or path, "does not say which sample has which dye. Give a targets file with Cy3 and Cy5."
+            samples or path, "does not say what is on each array. Give a targets file (FileName, Cy3, Cy5)."
         )
     arrays, unlisted = _array_files(path, found, described, targets_path) if has_raw_data else ({}, [])
     if unlisted:
@@ -108,6 +109,11 @@ def _array_files(
     folder: Path, found: dict[Kind, list[Path]], samples: Samples | None, targets_path: Path | None
 ) -> tuple[dict[str, list[Path]], list[str]]:
     """The files of each array, and the arrays in the folder that the targets leave out."""
+    if len(found["spots"]) == 1 and (inside := arrays_in(found["spots"][0])):
+        for name in (name for name in (samples.arrays if samples else ()) if name not in inside):
+            raise FileError(found["spots"][0], f"has no array '{name}'. {did_you_mean(name, inside)}")
+        arrays = dict.fromkeys(samples.arrays if samples else inside, found["spots"])
+        return arrays, [name for name in inside if name not in arrays]
     groups: dict[tuple[Path, str, bool], list[Path]] = defaultdict(list)
     for path in found["spots"] + found["image"]:
         groups[path.parent, array_name(path).casefold(), is_image(path)].append(path)

@@ -23,9 +23,11 @@ from .results import A_VALUES, WEIGHTS
 
 
 def load_scan(source: Source, array: str) -> Scan:
-    from teachchip.formats.images import read_scan  # spot tables need no TIFF library
+    from teachchip.formats.channels import read_scan  # spot tables need no TIFF library
 
-    return read_scan(*source.arrays[array])
+    return read_scan(
+        *source.arrays[array], one_channel=source.samples is not None and not source.samples.two_colour
+    )
 
 
 def load_spots(source: Source, settings: pipeline.Settings, progress: Progress | None = None) -> Spots:
@@ -49,7 +51,13 @@ def load_spots(source: Source, settings: pipeline.Settings, progress: Progress |
     if source.layout and (unlabelled or source.layout_was_chosen):
         layout = read_gal(source.layout)
         slides = [relabelled(slide, layout, source.layout) for slide in slides]
-    return Spots.join(slides)
+    spots = Spots.join(slides)
+    if source.samples and source.samples.two_colour == spots.one_channel:
+        wanted = "a column Target" if spots.one_channel else "the columns Cy3 and Cy5"
+        raise FileError(
+            source.path, f"its targets do not match its channels. Give a targets file with {wanted}."
+        )
+    return spots
 
 
 def load_expression(source: Source, scale: Scale | None = None) -> tuple[Expression, list[str]]:

@@ -1,21 +1,26 @@
 """`teachchip quantify`."""
 
+import contextlib
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from teachchip.core.errors import FileError
+from teachchip import plots
+from teachchip.core.errors import FileError, TeachchipError
+from teachchip.core.methods import choose
+from teachchip.core.scan import Grid
 from teachchip.core.sizes import Size
 from teachchip.core.spots import Spots
+from teachchip.formats.channels import Location, read_scan_with_sources
 from teachchip.formats.gal import read_gal
-from teachchip.formats.images import read_scan_with_sources
+from teachchip.formats.grid_file import read_grid, write_grid
 from teachchip.formats.spot_table import spot_frame, write_gpr
 from teachchip.formats.tsv import write_table
 from teachchip.normalise.ratios import log_ratios
 from teachchip.pipeline import Method, Settings
-from teachchip.quantify.measurement import quantify_scan
+from teachchip.quantify.gridding import check_grid, find_grid
+from teachchip.quantify.measurement import measure_spots
 
 from .output import output_file
 
@@ -24,36 +29,71 @@ from .output import output_file
 class Quantified:
     spots: Spots
     table: pd.DataFrame
+    grid: Grid
     channels: dict[str, str]
-    """The image that was taken as red and as green, and why."""
+    """The images that were taken as red and as green, and why."""
 
 
 def quantify(
-    *images: str | PathLike[str],
-    output: str | PathLike[str],
-    layout: str | PathLike[str] | None = None,
+    *images: Location,
+    output: Location,
+    layout: Location | None = None,
     blocks: Size | None = None,
     spots: Size | None = None,
-    red: str | PathLike[str] | None = None,
-    green: str | PathLike[str] | None = None,
+    grid: Location | None = None,
+    red: Location | None = None,
+    green: Location | None = None,
+    one_channel: bool = False,
     segmentation: Method | None = None,
+    background: Method | None = None,
+    keep_dust: bool = False,
+    save_grid: Location | None = None,
+    picture: Location | None = None,
+    palette: str = "red-green",
     force: bool = False,
 ) -> Quantified:
-    """Measure one slide, and write its spots to a `.tsv` or `.gpr` file."""
-    output = Path(output)
-    if output.suffix.lower() not in (".tsv", ".gpr"):
-        raise FileError(
-            output, "must end in .tsv (a plain table) or .gpr (GenePix results). Change its name."
-        )
-    options = dict(Settings.for_stage("quantify", segmentation=segmentation).quantify)
-    with output_file(output, force=force) as draft:
-        scan, channels = read_scan_with_sources(images, red=red, green=green)
+    """Measure one slide and write its spots as `.tsv` or `.gpr`; on request, its grid and a picture too."""
+    outputs = {
+        "table": (output, ".tsv", ".gpr"),
+        "grid": (save_grid, ".tsv"),
+        "picture": (picture, ".png", ".jpg"),
+    }
+    paths = {role: _with_ending(Path(path), endings) for role, (path, *endings) in outputs.items() if path}
+    inputs = {Path(path).resolve() for path in (*images, red, green, layout, grid) if path}
+    if len({path.resolve() for path in paths.values()} - inputs) < len(paths):
+        raise TeachchipError("An output has the same name as an input or another output. Give each its own.")
+    settings = Settings.for_stage(
+        "quantify", segmentation=segmentation, background=background, suppress_dust=not keep_dust
+    )
+    colours = choose(plots.PALETTES, palette, "palette")
+
+    with contextlib.ExitStack() as stack:
+        drafts = {role: stack.enter_context(output_file(path, force=force)) for role, path in paths.items()}
+        scan, channels = read_scan_with_sources(images, red=red, green=green, one_channel=one_channel)
         plan = read_gal(layout) if layout else None
-        measured = quantify_scan(scan, plan, array=output.stem, blocks=blocks, spots=spots, **options)
+        try:
+            placed = read_grid(grid, plan) if grid else find_grid(scan, plan, blocks=blocks, spots=spots)
+            if grid:
+                check_grid(scan, placed)
+        except TeachchipError as error:
+            raise (
+                error if isinstance(error, FileError) else FileError(red or green or images[0], str(error))
+            ) from None
+        measured = measure_spots(scan, placed, array=paths["table"].stem, **dict(settings.quantify))
         log2_ratio = log_ratios(measured).m[:, 0]
         table = spot_frame(measured, 0, log2_ratio)
-        if output.suffix.lower() == ".gpr":
-            write_gpr(draft, measured, 0, log2_ratio)
+        if paths["table"].suffix.lower() == ".gpr":
+            write_gpr(drafts["table"], measured, 0, log2_ratio)
         else:
-            write_table(draft, table)
-    return Quantified(measured, table, channels)
+            write_table(drafts["table"], table)
+        if save_grid:
+            write_grid(drafts["grid"], placed)
+        if picture:
+            plots.save_figure(plots.grid_figure(scan, measured, palette=colours), drafts["picture"])
+    return Quantified(measured, table, placed, channels)
+
+
+def _with_ending(path: Path, endings: list[str]) -> Path:
+    if path.suffix.lower() not in endings:
+        raise FileError(path, f"must end in {' or '.join(endings)}. Change its name.")
+    return path

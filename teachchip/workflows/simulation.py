@@ -35,8 +35,7 @@ def simulate(
         experiment = simulate_experiment(scenario, seed=seed, overrides=overrides)
         arrays = experiment.samples.arrays
         if scans:
-            _write_scans(draft.path / "scans", experiment, progress)
-            files = [f"scans/{array}_Cy5.tif" for array in arrays]
+            files = _write_scans(draft.path / "scans", experiment, progress)
         else:
             spots = experiment.spots()
             write_spots(draft.path, spots, log_ratios(spots).m)
@@ -49,16 +48,17 @@ def simulate(
     return experiment
 
 
-def _write_scans(folder: Path, experiment: Experiment, progress: Progress | None) -> None:
+def _write_scans(folder: Path, experiment: Experiment, progress: Progress | None) -> list[str]:
+    """Gives each array's first file."""
+
+    def write(array: str) -> str:
+        for gain in experiment.scenario.scanner.rescans:
+            write_scan(folder, f"{array}_gain{gain:g}", experiment.scan(array, gain=gain))
+        return f"{folder.name}/{write_scan(folder, array, experiment.scan(array))[0]}"
+
     check_scannable(experiment.print_run)
     folder.mkdir()
-    arrays = experiment.samples.arrays
-    in_parallel(
-        lambda name: write_scan(folder, name, experiment.scan(name)),
-        arrays,
-        task="Simulating scans",
-        progress=progress,
-    )
+    return in_parallel(write, experiment.samples.arrays, task="Simulating scans", progress=progress)
 
 
 def _write_layout(path: Path, experiment: Experiment) -> None:

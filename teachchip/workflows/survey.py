@@ -7,7 +7,7 @@ from typing import Literal
 
 from teachchip.core.errors import FileError, listing
 from teachchip.formats.gal import is_gal_header
-from teachchip.formats.names import IMAGE_SUFFIXES
+from teachchip.formats.names import COMPOSITE_SUFFIXES, IMAGE_SUFFIXES
 from teachchip.formats.spot_table import is_spot_header
 from teachchip.formats.table import IsHeader, Table
 from teachchip.formats.targets import is_sheet_header, is_targets_header
@@ -19,7 +19,7 @@ RUN_RECORD, EXPERIMENT_RECORD = "run.toml", "experiment.toml"
 
 _BY_SUFFIX: dict[str, Kind] = {".gpr": "spots", ".spot": "spots", ".gal": "layout"}
 _BY_SUFFIX |= dict.fromkeys(IMAGE_SUFFIXES, "image")
-_BY_SUFFIX |= dict.fromkeys([".toml", ".html", ".png", ".jpg", ".pdf", ".md", ".r", ".py", ".bak"], "other")
+_BY_SUFFIX |= dict.fromkeys([".toml", ".html", ".pdf", ".md", ".r", ".py", ".bak"], "other")
 _BY_HEADER: dict[Kind, IsHeader] = {
     "spots": is_spot_header,
     "layout": lambda keys: is_gal_header(keys) and len(keys) <= 6,
@@ -46,12 +46,17 @@ def survey(folder: Path) -> dict[Kind, list[Path]]:
     for path in filter(Path.is_file, entries):
         found[kind_of(path)].append(path)
     for below in filter(Path.is_dir, entries):
-        if below.name != "truth" and not any(
+        if below.name not in ("truth", "figures") and not any(
             (below / name).exists() for name in (RUN_RECORD, EXPERIMENT_RECORD)
         ):
             for path in filter(Path.is_file, _entries(below)):
                 if (kind := kind_of(path)) in ("image", "spots"):
                     found[kind].append(path)
+    # Beside TIFFs or spot tables, a PNG or JPEG is only somebody's picture.
+    tiffs = [path for path in found["image"] if path.suffix.lower() not in COMPOSITE_SUFFIXES]
+    found["image"] = (
+        tiffs if tiffs or found["spots"] or (folder / "expression.tsv").exists() else found["image"]
+    )
     return found
 
 

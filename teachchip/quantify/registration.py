@@ -1,0 +1,60 @@
+"""Lining the green image up with the red. The two lasers seldom point at quite the same place."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import fft
+
+from teachchip.core.numerics import Floats
+from teachchip.core.scan import Scan
+
+from .peaks import log_brightness, vertex
+
+_SAMPLE = 512  # pixels a side
+_NEGLIGIBLE = 0.1  # pixels
+
+
+def channel_offset(scan: Scan, pitch: float) -> Floats:
+    """How far the green image lies to the right of and below the red; at most 0.45 of a pitch is found."""
+    if scan.green is None:
+        return np.zeros(2)
+    middle = tuple(slice(max(side - _SAMPLE, 0) // 2, (side + _SAMPLE) // 2) for side in scan.red.shape)
+    # Edges line up more sharply than whole spots do, and a haze has none.
+    red, green = (
+        fft.rfft2(np.hypot(*np.gradient(log_brightness(image[middle])))) for image in (scan.red, scan.green)
+    )
+    shape = scan.red[middle].shape
+    reach = min(int(0.45 * pitch), min(shape) // 2 - 2) + 1
+    lags = np.arange(-reach, reach + 1)
+    likeness = fft.irfft2(green * red.conj(), shape)[np.ix_(lags, lags)]
+    y, x = np.add(np.unravel_index(likeness[1:-1, 1:-1].argmax(), (len(lags) - 2,) * 2), 1)
+    if likeness[y, x] < likeness.max() or np.ptp(likeness) < 1e-3 * likeness.max():
+        return np.zeros(2)  # no clear peak, as when one channel is blank
+    return np.array(
+        [lags[x] + vertex(*likeness[y, x - 1 : x + 2]), lags[y] + vertex(*likeness[y - 1 : y + 2, x])]
+    )
+
+
+def register(scan: Scan, pitch: float) -> Scan:
+    """The scan with its green image moved onto its red."""
+    offset = channel_offset(scan, pitch)
+    if scan.green is None or np.abs(offset).max() < _NEGLIGIBLE:
+        return scan
+    return replace(scan, green=shifted(scan.green.astype(np.float32), -offset))
+
+
+def shifted(image: Floats, offset: Floats) -> Floats:
+    """The image moved right and down by any fraction of a pixel. Its edge fills what is left bare.
+
+    >>> shifted(np.array([[0.0, 8, 0, 0]]), np.array([1.25, 0])).tolist()
+    [[0.0, 0.0, 6.0, 2.0]]
+    """
+    for axis, distance in zip((1, 0), offset.tolist(), strict=True):
+        if distance:
+            whole, fraction = divmod(distance, 1)
+            source = np.arange(image.shape[axis]) - int(whole)
+            near, far = (image.take(source - step, axis, mode="clip") for step in (0, 1))
+            far -= near
+            far *= fraction
+            image = np.add(near, far, out=near)
+    return image
