@@ -115,7 +115,12 @@ def spot_files(folder: Path) -> Iterator[Case]:
 def scans(_: Path) -> Iterator[Case]:
     for genes in (8_448, 84_480):
         experiment = simulate.simulate_experiment("yeast-oxygen", overrides=_yeast(genes, 1))
-        yield Case(f"Simulate a scan of {genes:,} spots", partial(experiment.scan, "array1"))
+        yield Case(
+            f"Simulate a scan of {genes:,} spots",
+            lambda genes=genes: simulate.simulate_experiment("yeast-oxygen", overrides=_yeast(genes, 1)).scan(
+                "array1"
+            ),
+        )
         yield Case(
             f"Quantify it unaided, {genes:,} spots",
             partial(quantify.quantify_scan, experiment.scan("array1")),

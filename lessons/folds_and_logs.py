@@ -51,7 +51,10 @@ def log_question(id_: str, ratio: float, decimals: int) -> Number:
             "How many doublings, or halvings, lead from 1 to this?",
             f"On a calculator: ln({ratio:g}) / ln(2).",
         ],
-        solution=f"log2({ratio:g}) = {log2(ratio):.{decimals}f}, because 2 to that power is {ratio:g}.",
+        solution=f"""
+            log2({ratio:g}) = {log2(ratio):.{decimals}f}, the power to which 2 must be raised to give
+            {ratio:g}.
+        """,
         practice=fresh,
     )
 
@@ -89,14 +92,15 @@ def folds_and_logs() -> Steps:
     )
     yield fold_question("fold-down", 0.33)
     yield Text(f"""
-        Slide 12 prints 3, where the exact value is {normalise.fold_change(0.33).size:.4f}, because 0.33
-        stands for one third. It also describes a fold as the inverse of the ratio. That holds only below 1.
+        Lecture slide 12 prints 3, where the exact value is {normalise.fold_change(0.33).size:.4f}, because
+        0.33 stands for one third. It also describes a fold as the inverse of the ratio. That holds only
+        below 1.
     """)
     yield fold_question("fold-up", 10)
 
     yield Heading("Twelve genes as the oxygen runs out")
     yield Text("Each column is one array, comparing that hour with the start. So at 0 h every ratio is 1.")
-    yield Table("Ratios (Campbell and Heyer, by way of slide 16)", ratios)
+    yield Table("Ratios (Campbell and Heyer, by way of lecture slide 16)", ratios)
     yield Genes(
         "most-repressed",
         "Which gene is repressed most?",
@@ -106,8 +110,8 @@ def folds_and_logs() -> Steps:
         hints=["Look for the smallest number in the table."],
         solution=f"""
             N falls to {ratios.loc["N"].min():g}, which is {1 / ratios.loc["N"].min():g}-fold repression.
-            Slide 15 counts five times and so {6200 * 5:,} ratios for 6,200 genes; the table has six, but 0
-            h holds no news.
+            The lecture speaks of five time points and its table has six, because the 0 h column holds no
+            news.
         """,
     )
 
@@ -137,7 +141,8 @@ def folds_and_logs() -> Steps:
         plots.Scatter(as_logs, "hours", "log2 ratio", joined=True), "The same two genes as log2 ratios."
     )
     yield Text(
-        "Now C and N are mirror images. From here on we work with the log2 ratio, usually called **M**."
+        "Now C and N are mirror images. From here on we work with the log2 ratio, which formulas and "
+        "reports call M. (That has nothing to do with gene M.)"
     )
 
     yield Heading("Averages, and base 10")
@@ -181,7 +186,7 @@ def folds_and_logs() -> Steps:
         for a pair of colours that works for nearly everyone.
     """)
     yield Heading("The table in colour")
-    yield Picture(plots.HeatMap(logs), "Log2 ratios (slide 17).")
+    yield Picture(plots.HeatMap(logs), "Log2 ratios (lecture slide 17).")
     yield Choice(
         "black",
         "What does black mean in a heat map?",
@@ -192,7 +197,7 @@ def folds_and_logs() -> Steps:
         answer="No change",
         hints=["The whole 0 h column is black."],
         solution="""
-            Black is a log of 0. Slide 13 offers two colour codes as alternatives, but they belong to
+            Black is a log of 0. Lecture slide 13 offers two colour codes as alternatives, but they belong to
             different pictures: in a scan no change is yellow, and black is no signal.
         """,
     )
@@ -205,13 +210,13 @@ def folds_and_logs() -> Steps:
         "exact log2": [log2(1 / 3), log2(1 / 12)],
     }
     yield Text("""
-        G triples at 4 h and H falls to a third, so their logs should differ only in sign. Yet slide 17, and
-        our table, have 1.58 and −1.60. The ratio was rounded before its log was taken.
+        G triples at 4 h and H falls to a third, so their logs should differ only in sign. Yet lecture slide
+        17, and our table, have 1.58 and −1.60. The ratio was rounded before its log was taken.
     """)
     yield Table(
         "", pd.DataFrame(comparison, ["H: 1/3", "N: 1/12"]), decimals={"its log2": 2, "exact log2": 3}
     )
-    yield Text("We keep the printed ratios, so that you can check every number against the slides.")
+    yield Text("We keep the printed ratios, so that you can check every number against the lecture slides.")
 
     yield from recap(
         "A fold is the ratio, or its reciprocal if the ratio is below 1.",

@@ -51,8 +51,9 @@ def microarrays() -> Steps:
         answer="The mRNA is made faster, or destroyed more slowly, or both",
         hints=["Cells destroy mRNA all the time, as well as making it."],
         solution="""
-            An array sees the amount of mRNA, which is a balance of making and decay. Schmid's slide 2 calls
-            this the level of transcription, but transcription is only the making.
+            An array sees the amount of mRNA, which is a balance of making and decay. This course follows a
+            lecture by Schmid (2004), whose slide 2 calls this the level of transcription, but transcription
+            is only the making.
         """,
     )
 
@@ -78,8 +79,9 @@ def microarrays() -> Steps:
         answer="Both spots catch something",
         hints=["Must every base match for two long strands to stick together?"],
         solution="""
-            Similar sequences stick too, which is called **cross-hybridisation**. Slide 7 presents binding
-            as specific to each gene. That is the aim, and it holds best for genes with no close relatives.
+            Similar sequences stick too, which is called **cross-hybridisation**. Lecture slide 7 presents
+            binding as specific to each gene. That is the aim, and it holds best for genes with no close
+            relatives.
         """,
     )
 
@@ -138,7 +140,7 @@ def microarrays() -> Steps:
     yield Picture(plots.ScanDrawing(scan, labels), "A simulated slide, with each gene's letter on its spot.")
     yield Choice(
         "black-spots",
-        f"{len(measured) - len(named)} printed spots have no letter and are nearly black. Why?",
+        f"{len(measured) - len(named)} printed spots, marked o, are nearly black. Why?",
         options={
             "Their genes are equally active in both samples": "Equal red and green would make yellow.",
             "Their genes have no mRNA in either sample": "",
@@ -171,12 +173,12 @@ def microarrays() -> Steps:
     )
     yield Table(
         "All twelve",
-        pd.concat([truth.set_axis(["true"]), table[["ratio"]].T.set_axis(["measured"])]),
-        decimals=2,
+        pd.concat([truth.set_axis(["true"]), table[["ratio"]].T.set_axis(["measured"])]).T,
+        decimals={"measured": 2},
     )
     yield Text("""
         The measurements are close to the truth, and hardly any is exact. No two flasks grow alike, and
-        labelling and scanning add noise of their own. With a real slide you get only the second row, and
+        labelling and scanning add noise of their own. With a real slide you get only the last column, and
         the rest of this course is about how far to trust it.
     """)
 

@@ -51,7 +51,7 @@ def pearson() -> Steps:
 
     logs = report.log2_table(workflows.example("genes-c-to-n"))
     hours, genes = [int(name.split()[0]) for name in logs], list(logs.index)
-    x, y = logs.loc["C"].round(2), logs.loc["D"].round(2)  # slide 19 starts from two-decimal logs
+    x, y = logs.loc["C"].round(2), logs.loc["D"].round(2)  # lecture slide 19 starts from two-decimal logs
     sums, exact = cluster.pearson(x, y), cluster.pearson(logs.loc["C"], logs.loc["D"])
 
     yield Heading("Two profiles")
@@ -79,7 +79,10 @@ def pearson() -> Steps:
     )
 
     yield Heading("The recipe")
-    yield Text("Call the two profiles X and Y, with N values each. Σ means add up over all N.")
+    yield Text(
+        "Call the two profiles X and Y, with N values each (a count, and not gene N). Σ means add up over "
+        "all N."
+    )
     yield report.PEARSON
     yield Text("""
         Sxy is large when X and Y are above their averages at the same times. Sxx and Syy say how much each
@@ -150,15 +153,17 @@ def pearson() -> Steps:
     names = {"ΣX": "sum_x", "ΣY": "sum_y", "ΣXY": "sum_xy", "ΣX²": "sum_xx", "ΣY²": "sum_yy"}
     names |= {"Sxy": "sxy", "Sxx": "sxx", "Syy": "syy", "r": "r"}
     both = [[float(getattr(one, name)) for one in (sums, exact)] for name in names.values()]
-    yield Table("", pd.DataFrame(both, list(names), ["as on slide 19", "from unrounded logs"]), decimals=4)
+    yield Table(
+        "", pd.DataFrame(both, list(names), ["as on lecture slide 19", "from unrounded logs"]), decimals=4
+    )
     yield Text(f"""
-        The slide rounds the logs before adding them, as we did, which shifts the sums a little. Either way
+        The lecture rounds the logs before adding them, as we did, which shifts the sums a little. Either way
         r is {exact.r:.3f}. From here on the engine rounds only when it prints.
     """)
 
     matrix = report.correlation_table(logs)
     yield Heading("Every pair")
-    yield Table("Pearson's r for all 66 pairs (slide 20)", matrix, decimals=2)
+    yield Table("Pearson's r for all 66 pairs (lecture slide 20)", matrix, decimals=2)
     pairs = matrix.stack().loc[lambda r: [a < b for a, b in r.index]]
     yield Genes(
         "identical",

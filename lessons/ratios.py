@@ -47,7 +47,7 @@ def ratios() -> Steps:
     yield Heading("Fourteen spots")
     yield Text("Image analysis gives two intensities a spot. Red is the experiment, and green the reference.")
     yield Table(
-        "One row of a yeast slide (Campbell and Heyer, by way of Schmid's slide 10)", spots[["red", "green"]]
+        "Fourteen yeast genes (Campbell and Heyer, by way of lecture slide 10)", spots[["red", "green"]]
     )
 
     yield Heading("Why divide?")
@@ -125,9 +125,9 @@ def ratios() -> Steps:
 
     yield Heading("When a ratio misleads")
     yield Text("""
-        Slide 13 keeps the ratio and throws the intensities away. Keep them. Suppose that noise can add or
-        remove 20 from any intensity, and compare two spots that both have a true ratio of 2:
-        one with red 4000 and green 2000, the other with red 60 and green 30.
+        Lecture slide 13 keeps the ratio and throws the intensities away. Keep them. Suppose that noise can
+        add or remove 20 from any intensity, and compare two spots that both have a true ratio of 2: one
+        with red 4000 and green 2000, the other with red 60 and green 30.
     """)
     yield Number(
         "dim-spot",
@@ -154,8 +154,9 @@ def ratios() -> Steps:
         answer="The red dye or laser was weaker than the green",
         hints=["What would affect every spot, but only one of the two colours?"],
         solution="""
-            The dyes are never equally bright. Slide 10 reads red over green directly as the change, which is
-            safe only once the background is subtracted and this imbalance removed, by **normalisation**.
+            The dyes are never equally bright. Lecture slide 10 reads red over green directly as the change,
+            which is safe only once the background is subtracted and this imbalance removed, by
+            **normalisation**.
         """,
     )
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 FIVE = list("CDEFG")
-PRINTED_ORDER = "MNHKJECLGDIF"  # slide 21
+PRINTED_ORDER = "MNHKJECLGDIF"  # lecture slide 21
 
 
 def merge_question(tree: "cluster.Tree", number: int) -> Genes:
@@ -20,7 +20,7 @@ def merge_question(tree: "cluster.Tree", number: int) -> Genes:
     least = "".join(table.stack().dropna().astype(float).idxmin())
     return Genes(
         f"merge-{number + 1}",
-        "Which two join next?" if number else "Which two genes join first?",
+        "Which two rows or columns join next?" if number else "Which two genes join first?",
         answer=left + right,
         among=FIVE,
         mistakes={tuple(least): "That is the smallest r. Distances should be small, but correlations large."},
@@ -66,7 +66,8 @@ def by_hand(logs: "pd.DataFrame") -> Steps:
 
     yield Heading("The first merge")
     yield Text(
-        "We begin with five genes, and r to two decimals, as slides 26 to 30 do. Each pair is shown once."
+        "We begin with five genes, and r to two decimals, as lecture slides 26 to 30 do. Each pair is "
+        "shown once."
     )
     yield Table("", tables[0], decimals=2)
     yield merge_question(tree, 0)
@@ -112,7 +113,9 @@ def by_hand(logs: "pd.DataFrame") -> Steps:
     exact = [merge.similarity for merge in cluster.cluster_genes(logs.loc[FIVE]).merges]
     merges = report.merge_table(tree, FIVE).assign(unrounded=exact)
     yield Table(
-        "As on the slides, and from unrounded correlations", merges, decimals={"at r": 3, "unrounded": 4}
+        "As on the lecture slides, and from unrounded correlations",
+        merges,
+        decimals={"at r": 3, "unrounded": 4},
     )
 
 
@@ -127,7 +130,7 @@ def linkages(logs: "pd.DataFrame", matrix: "pd.DataFrame") -> Steps:
         - **Complete** linkage takes their least similar pair.
         - **Centroid** linkage correlates their mean profiles.
 
-        Slide 32 states these for distances, where small means alike. To convert, use:
+        Lecture slide 32 states these for distances, where small means alike. To convert, use:
     """)
     yield Formula("distance = 1 − r", r"d = 1 - r")
     with_d = matrix.loc[["C", "E"], "D"].round(2)
@@ -162,8 +165,9 @@ def linkages(logs: "pd.DataFrame", matrix: "pd.DataFrame") -> Steps:
     )
     yield Text("""
         Look at **weighted** linkage, which simply averages two rows of the table however many genes each
-        stands for. That is what the slides appear to do. With five genes it made no difference, because we
-        only ever joined equals. With twelve it moves F and I to the other side, and misses slide 21's tree.
+        stands for. That is what the lecture slides appear to do. With five genes it made no difference,
+        because we only ever joined equals. With twelve it moves F and I to the other side, and misses
+        lecture slide 21's tree.
 
         A tree depends on the method as well as on the genes, so always say which linkage you used.
     """)
@@ -211,25 +215,28 @@ def from_pixels(logs: "pd.DataFrame", tree: "cluster.Tree") -> Steps:
     """)
     yield Choice(
         "fragile",
-        "Predict: which part of the tree is noise most likely to change?",
+        "Predict: which of these could noise change?",
         options={
-            "Whether C is closer to E or to N": (
+            "Whether C is closer to E (r = 0.96) or to N (r = −1.00)": (
                 "Those correlations are nearly 2 apart. Noise is far smaller."
             ),
-            "The order in which H, M and N join": "",
+            "Whether C is closer to E (r = 0.96) or to G (r = 0.95)": "",
         },
-        answer="The order in which H, M and N join",
+        answer="Whether C is closer to E (r = 0.96) or to G (r = 0.95)",
         hints=["Which choice rested on the smaller gap between correlations?"],
-        solution="H, M and N all correlate at 0.94 or 0.95, so a nudge can change which pair wins.",
+        solution="""
+            A nudge can reverse a gap of 0.01. The tree has several such near ties, and any of them may go.
+        """,
     )
+    lost = ["".join(genes[gene] for gene in some) for some in tree.clusters if some not in noisy.clusters]
     yield Heading("The tree from noisy pixels")
     like = [genes.index(gene) for gene in PRINTED_ORDER]
     yield Picture(
         plots.Dendrogram(noisy, genes, profiles, like), "Log2 ratios measured from 24 simulated scans."
     )
     yield Text(f"""
-        This tree shares {shared_with_ours(noisy)} of its {len(tree.merges)} clusters with the true one. The
-        broad groups are still there, but wherever two merges nearly tied, noise could decide between them.
+        This tree keeps {shared_with_ours(noisy)} of the true tree's {len(tree.merges)} clusters. It has lost
+        {", ".join(lost) or "none"}. Trust the broad groups, and not the winner of a near tie.
     """)
 
 
@@ -265,7 +272,9 @@ def trees() -> Steps:
     yield Text("The engine takes the same steps with all twelve.")
     yield Table("", report.merge_table(tree, genes), decimals=3)
     yield Heading("The table, reordered")
-    yield Table("The ratios in the order of the tree's leaves (slide 21)", ratios.iloc[tree.leaf_order(like)])
+    yield Table(
+        "The ratios in the order of the tree's leaves (lecture slide 21)", ratios.iloc[tree.leaf_order(like)]
+    )
     yield Text("Genes that behave alike are now together, which is plainer still in colour.")
     yield Heading("Tree and heat map")
     yield Picture(plots.Dendrogram(tree, genes, logs, like), "Log2 ratios beside the tree.")

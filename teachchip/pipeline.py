@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, PlainSerializer, PlainValidator
 
 from teachchip import differential, normalise, quantify
-from teachchip.core.errors import TeachchipError
+from teachchip.core.errors import TeachchipError, listing
 from teachchip.core.expression import Expression
 from teachchip.core.layout import Layout
 from teachchip.core.methods import choose, method_name
@@ -17,7 +17,7 @@ from teachchip.core.samples import Samples
 from teachchip.core.scan import Scan
 from teachchip.core.settings import Overrides, Section
 from teachchip.core.spots import Spots
-from teachchip.differential.contrasts import checked_contrasts
+from teachchip.differential.contrasts import checked_contrasts, unused_arrays
 
 __all__ = ["Analysis", "Settings", "analyse", "quantify_scans"]
 
@@ -151,6 +151,16 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
 def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -> Analysis:
     expression, notes = analysis.expression, []
     comparison = differential.compare_groups(expression, compare, **dict(analysis.settings.differential))
+    assert expression.samples is not None
+    if unused := unused_arrays(expression.samples, comparison.contrasts):
+        notes.append(
+            f"No comparison uses the arrays {listing(unused)}, as nothing links their groups to those "
+            "compared. If the targets name single samples, give a sample sheet with their groups."
+        )
+    if expression.samples.sheet is not None and "batch" in map(str.casefold, expression.samples.sheet):
+        notes.append(
+            "The batch column is not part of the model, so differences between batches count as noise."
+        )
     if comparison.details.get("residual_df") == 0:
         notes.append(
             "The design has no biological replicates, so there are fold changes but no p-values. "
@@ -158,7 +168,7 @@ def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -
         )
     elif comparison.table["p"].isna().all():
         notes.append("The replicates do not vary at all, so there are fold changes but no p-values.")
-    elif expression.samples is not None and expression.samples.sheet is None:
+    elif expression.samples.sheet is None:
         notes.append(
             "With no sample sheet, each array counts as a biological replicate. If some repeat the same RNA, "
             "name the samples in the targets file and list their groups in samples.tsv."

@@ -6,6 +6,7 @@ Help must answer at once, so these modules import the engine only inside a comma
 import codecs
 import gc
 import io
+import logging
 import sys
 
 import click
@@ -42,6 +43,7 @@ def teachchip() -> None:
 
 def main() -> None:
     gc.set_threshold(100_000)  # by default, hunting for garbage takes a tenth of the time spent importing
+    logging.getLogger().addHandler(logging.NullHandler())  # a bad file gets one message, and it is ours
     codecs.register_error("spell-out", spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -24,7 +24,8 @@ samples = click.option(
     "--samples",
     metavar="FILE",
     type=PATH,
-    help="A targets file (FileName, Cy3, Cy5) or a sample sheet (sample, group).",
+    multiple=True,
+    help="A targets file (FileName, Cy3, Cy5) or a sample sheet (sample, group). Repeat to give both.",
 )
 compare = click.option(
     "--compare", metavar="A B", nargs=2, multiple=True, help="Group A over group B. May repeat."

@@ -52,6 +52,8 @@ class Layout:
     name: Labels
     blocks: Size | None = None
     """How the blocks are arranged on the slide, where that is known."""
+    pitch: float | None = None
+    """Micrometres between columns, where that is known."""
 
     @classmethod
     def regular(cls, blocks: Size, spots: Size) -> "Layout":

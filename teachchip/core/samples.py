@@ -72,6 +72,17 @@ class Samples:
         ]
         return self._red_minus_green(pd.factorize(pd.Series(units))[0])
 
+    def shared_subjects(self) -> Floats:
+        """Arrays × subjects, signed as in `design`, if most subjects gave samples to several groups."""
+        if self.sheet is not None and "subject" in self.sheet:
+            subjects = pd.Series(self._factor("subject").ravel())
+            subjects = subjects.where(subjects != "", "\0" + pd.Series(self._hybridised().ravel()))
+            groups_each = pd.Series(self._factor("group").ravel()).groupby(subjects).nunique()
+            if (groups_each > 1).mean() > 0.5:
+                columns = self._red_minus_green(pd.factorize(subjects)[0])
+                return columns[:, columns.any(axis=0)]  # on one array, a subject's two samples already cancel
+        return np.zeros((len(self.targets), 0))
+
     def _hybridised(self) -> Labels:
         return self.targets[["Cy3", "Cy5"] if self.two_colour else ["Target"]].to_numpy(object)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,2})?"
-_JOINING_WORDS = {"and", "then", "with", "gene", "genes"}
+_JOINING_WORDS = {"and", "then", "with", "gene", "genes", "option", "options", "number"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,13 @@ def read_number(text: str) -> list[Reading]:
     ([-0.5], [0.25])
     """
     text = re.sub(r"[\s'\u2019]", "", tidied(text).rpartition("=")[2]).removesuffix(".")
-    text = re.sub(r"(?<=\d)-?(fold|times|x|×|%|pixels?)$", "", text)[:60]
+    text = re.sub(
+        r"^(its|itis)?(about|roughly|approx\w*?\.?|[~≈])?(?=[-+\d.,])|(?<=\d)-?(fold|times|x|×|pixels?)$",
+        "",
+        text,
+    )[:60]
+    if text.endswith("%"):
+        return [Reading(r.value / 100, (r.decimals or 0) + 2) for r in _plain(text[:-1])]
     above, slash, below = text.partition("/")
     if slash:
         return [Reading(a.value / b.value, None) for a in _plain(above) for b in _plain(below) if b.value]

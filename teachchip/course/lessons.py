@@ -2,16 +2,17 @@
 
 import contextlib
 import runpy
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from teachchip.core.errors import FileError, TeachchipError
+from teachchip.core.errors import FileError, TeachchipError, counted
 from teachchip.report.blocks import Block, Text
 
-from .questions import Question
+from .questions import Number, Question
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class Lesson:
     @property
     def outline(self) -> str:
         before = f" Best taken after: {', '.join(self.prerequisites)}." if self.prerequisites else ""
-        return f"About {self.minutes} minutes.{before}"
+        return f"About {counted(self.minutes, 'minute')}.{before}"
 
     @cached_property
     def screens(self) -> list[Screen]:
@@ -98,6 +99,8 @@ def _add(screens: list[Screen], step: Step) -> None:
         raise TeachchipError(
             f"A {type(step).__name__} is not a step. For recap and try_it, write `yield from`."
         )
+    if isinstance(step, Number) and abs(step.answer) > 1e-9 and float(step.model_answer) == 0:
+        raise TeachchipError(f"The answer to '{step.id}' rounds to zero. Ask for more decimals.")
     if screens[-1].question:
         screens.append(Screen(screens[-1].title, continues=True))
     last = screens[-1]
@@ -117,10 +120,15 @@ def lesson(
 
 def load_lesson(path: Path) -> Lesson:
     """Run a lesson's module. It is Python, so load only lessons that you trust."""
+    if (folder := str(path.resolve().parent)) not in sys.path and any(path.parent.glob("_*.py")):
+        sys.path.append(folder)  # so that it can import the helpers beside it
     with blamed_on(path):
         found = [value for value in runpy.run_path(str(path)).values() if isinstance(value, Lesson)]
         if len(found) != 1:
-            raise TeachchipError(f"It has {len(found)} lessons. Put @lesson(...) above exactly one function.")
+            raise TeachchipError(
+                f"It has {len(found)} lessons. Put @lesson(...) above exactly one function, or start a "
+                "helper's name with _."
+            )
     return replace(found[0], path=path)
 
 

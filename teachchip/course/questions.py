@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from math import isfinite
+from itertools import pairwise
+from math import ceil, floor, isfinite, log10
 from random import Random
 from typing import Literal
 
@@ -62,6 +63,14 @@ class Question(ABC):
         return self.model_answer
 
     @property
+    def all_hints(self) -> list[str]:
+        """The author's hints and, after a lone one, a stronger one made from the answer."""
+        return [*self.hints, self._giveaway()] if len(self.hints) == 1 else list(self.hints)
+
+    @abstractmethod
+    def _giveaway(self) -> str: ...
+
+    @property
     def listed(self) -> Sequence[str]:
         """The options, which are shown with numbers."""
         return ()
@@ -108,6 +117,11 @@ class Number(Question):
         coarse = (reply for value, reply in slips.items() if any(self._begins(r, value) for r in readings))
         return Verdict("wrong", next(coarse, ""))
 
+    def _giveaway(self) -> str:
+        step = 10.0 ** floor(log10(max(abs(self.answer), 10 ** (1 - self.decimals))))
+        low = (ceil(self.answer / step) - 1) * step
+        return f"It lies between {low:zg} and {low + (1 + (self.answer % step == 0)) * step:zg}."
+
     def _matches(self, reading: Reading, value: float) -> bool:
         half = 0.5 * 10**-self.decimals
         return (
@@ -141,7 +155,17 @@ class Choice(Question):
             raise TeachchipError(
                 f"The answer to '{self.id}' is not among its options: {listing(self.options)}."
             )
+        if any(option.strip().isdigit() for option in self.options):
+            raise TeachchipError(
+                f"An option of '{self.id}' would be taken for an option's number. Add a word to it."
+            )
         return sorted(map(self.listed.index, answers))
+
+    def _giveaway(self) -> str:
+        wrong = [place + 1 for place in range(len(self.options)) if place not in self._wanted]
+        return (
+            f"It is not option {wrong[0]}. {self.check(str(wrong[0])).reply}" if wrong else "Leave none out."
+        )
 
     @property
     def instruction(self) -> str:
@@ -179,8 +203,11 @@ class Order(Question):
     @property
     def listed(self) -> Sequence[str]:
         shuffler = Random(self.id)
-        items = sorted(self.answer, key=lambda _: shuffler.random())
-        return items if items != list(self.answer) else [*items[1:], items[0]]
+        shuffles = [sorted(self.answer, key=lambda _: shuffler.random()) for _ in range(30)]
+        return min(shuffles, key=lambda items: len(set(pairwise(items)) & set(pairwise(self.answer))))
+
+    def _giveaway(self) -> str:
+        return f"It begins with '{self.answer[0]}'."
 
     @property
     def instruction(self) -> str:
@@ -219,11 +246,17 @@ class Genes(Question):
 
     @property
     def instruction(self) -> str:
-        return "Name the gene." if len(self.answer) == 1 else "Name the genes, with commas or spaces between."
+        return "Type its name." if len(self.answer) == 1 else "Type their names."
 
     @property
     def model_answer(self) -> str:
         return ", ".join(sorted(self.answer))
+
+    def _giveaway(self) -> str:
+        if len(self.answer) > 1:
+            return f"There are {len(self.answer)}, and one is {min(self.answer)}."
+        decoys = [gene for gene in self.among if gene not in self.answer][::3][:2]
+        return f"It is one of {', '.join(sorted([*self.answer, *decoys]))}."
 
     def check(self, typed: str) -> Verdict:
         places = read_items(typed, self.among, numbered=False)

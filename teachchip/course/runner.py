@@ -23,7 +23,7 @@ from .syllabus import Course
 COMMANDS = {
     "hint": "a nudge; ask again for a stronger one",
     "skip": "see the worked solution and move on",
-    "practice": "the latest question again, with fresh numbers",
+    "practice": "the latest calculation that offers it, with fresh numbers",
     "open": "the latest figure at full size",
     "back": "the screen before",
     "jump": "list the screens; jump 5 goes to the fifth",
@@ -115,8 +115,10 @@ class Runner:
                 return self._page(self.display.answer(question))
             if typed == "hint":
                 note("hint")
-                hints = min(hints + 1, len(question.hints))
-                hint = f"**Hint {hints} of {len(question.hints)}.** {question.hints[hints - 1].strip()}"
+                hints = min(hints + 1, len(question.all_hints))
+                hint = (
+                    f"**Hint {hints} of {len(question.all_hints)}.** {question.all_hints[hints - 1].strip()}"
+                )
                 self.display.write(self.display.lines(self.display.prose(hint))[1:])
             elif (verdict := question.check(typed)).outcome == "right":
                 note("right")

@@ -11,6 +11,8 @@ from teachchip.core.errors import TeachchipError, did_you_mean
 from teachchip.core.numerics import Floats, Mask
 from teachchip.core.samples import Samples
 
+from .linear_model import estimable
+
 _BASELINE = re.compile(r"ref(erence)?|pool|control|ctrl|wild.?type|wt|normal|untreated|mock", re.IGNORECASE)
 
 
@@ -38,6 +40,8 @@ def default_contrasts(samples: Samples) -> list[Contrast]:
 
 def checked_contrasts(samples: Samples, pairs: Sequence[tuple[str, str]]) -> list[Contrast]:
     """The pairs in the groups' own spelling, provided that the design can compare them."""
+    if any(isinstance(pair, str) for pair in pairs):
+        raise TeachchipError('Comparisons are a list of pairs. Write compare=[("A", "B")].')
     contrasts = list(dict.fromkeys(Contrast(_group(samples, a), _group(samples, b)) for a, b in pairs))
     for contrast, linked in zip(
         contrasts, _linked(samples, contrast_matrix(samples, contrasts)), strict=True
@@ -58,9 +62,21 @@ def contrast_matrix(samples: Samples, contrasts: Sequence[Contrast]) -> Floats:
     return 1.0 * (groups == [c.group for c in contrasts]) - (groups == [c.baseline for c in contrasts])
 
 
+def unused_arrays(samples: Samples, contrasts: Sequence[Contrast]) -> list[str]:
+    """The two-colour arrays that no chain of arrays links to a group being compared."""
+    touches = samples.design() != 0
+    reached = touches.columns.isin([group for contrast in contrasts for group in contrast])
+    for _ in samples.groups:
+        reached |= touches[(touches & reached).any(axis=1)].any().to_numpy()
+    return (
+        list(touches.index[touches.any(axis=1) & ~(touches & reached).any(axis=1)])
+        if samples.two_colour
+        else []
+    )
+
+
 def _linked(samples: Samples, contrasts: Floats) -> Mask:
-    design = samples.design().to_numpy()
-    return np.isclose(np.linalg.pinv(design, rcond=1e-9) @ design @ contrasts, contrasts).all(axis=0)
+    return estimable(samples.design().to_numpy(), contrasts)
 
 
 def _group(samples: Samples, name: str) -> str:

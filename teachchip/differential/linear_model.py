@@ -74,6 +74,13 @@ def fit_linear_model(
     return LinearFit(estimate, unscaled_sd, divide(residual, df), df)
 
 
+def estimable(design: Floats, contrasts: Floats) -> Mask:
+    """Whether a complete set of arrays determines each contrast."""
+    return (
+        np.abs(np.linalg.pinv(design, rcond=_NEGLIGIBLE) @ design @ contrasts - contrasts).max(axis=0) < 1e-6
+    )
+
+
 def _independent_sums(y: Floats, design: Floats, weights: Floats | Mask) -> Iterator[_Sums]:
     """Genes with a full set of values share one X'X; each of the others has its own."""
     complete = (weights == 1).all(axis=1)

@@ -14,7 +14,7 @@ from teachchip.core.layout import names_a_probe
 from teachchip.core.numerics import Floats, Integers, divide
 from teachchip.core.samples import Samples
 
-from .linear_model import LinearFit, fit_linear_model
+from .linear_model import LinearFit, estimable, fit_linear_model
 
 
 def average_duplicates(expression: Expression) -> Expression:
@@ -45,6 +45,12 @@ def fit_biological_replicates(expression: Expression, samples: Samples, contrast
     """The linear model, with degrees of freedom that come from biological replicates alone."""
     values, weights = expression.values, expression.weights
     design, units = samples.design().to_numpy(), samples.biological_units()
+
+    # Compare within subjects, unless a contrast is between them.
+    subjects = samples.shared_subjects()
+    paired = np.hstack([design, subjects]), np.pad(contrasts, ((0, subjects.shape[1]), (0, 0)))
+    if estimable(*paired).all():
+        design, contrasts = paired
 
     # Turn every dye swap the same way round, so that arrays with the same samples have the same row.
     turn = np.sign(units[np.arange(len(units)), np.abs(units).argmax(axis=1)])[:, None]

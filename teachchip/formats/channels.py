@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 
@@ -57,11 +58,9 @@ def read_scan_with_sources(
     )
 
     first = images[0].plane
-    pixels = ([image.plane.pixels for image in some] for some in channels.values())
-    scans = [
-        Scan(*pair, pixel_size=first.pixel_size, simulated=SIMULATED in first.tags)
-        for pair in zip(*pixels, strict=True)
-    ]  # type: ignore[misc]
+    reds, *greens = ([image.plane.pixels for image in some] for some in channels.values())
+    pairs = zip_longest(reds, greens[0] if greens else [])
+    scans = [Scan(cy5, cy3, first.pixel_size, SIMULATED in first.tags) for cy5, cy3 in pairs]
     sources = {
         name: ", ".join(f"{image.source} ({image.reason})" for image in some)
         for name, some in channels.items()

@@ -1,6 +1,7 @@
 """GenePix array lists (GAL), which say what was printed where."""
 
 import re
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -33,7 +34,8 @@ def read_gal(path: str | PathLike[str]) -> Layout:
     names = {heading: name for name in [*ADDRESS, "id", "name"] if (heading := table.column(name))}
     numbers = [heading for heading, name in names.items() if name in ADDRESS]
     frame = table.read(numbers=numbers, text=names.keys() - numbers).rename(columns=names)
-    return layout_of(in_reading_order(frame, table), _arrangement(table, int(frame["block"].max())))
+    layout = layout_of(in_reading_order(frame, table), None)
+    return replace(layout, blocks=_arrangement(table, int(layout.block.max())), pitch=_pitch(table))
 
 
 def in_reading_order(frame: pd.DataFrame, table: Table) -> pd.DataFrame:
@@ -59,9 +61,19 @@ def layout_of(frame: pd.DataFrame, blocks: Size | None) -> Layout:
     return Layout(block, row, column, np.where(given[0] == "", given[-1], given[0]), given[-1], blocks)
 
 
+def _block_numbers(records: dict[str, str], block: int) -> list[float]:
+    """x, y, diameter, columns, column spacing, rows and row spacing."""
+    return [float(number) for number in re.findall(r"-?\d+(?:\.\d+)?", records.get(f"block{block}", ""))]
+
+
+def _pitch(table: Table) -> float | None:
+    numbers = _block_numbers(table.records(), 1)
+    return numbers[4] if len(numbers) > 4 and numbers[4] > 0 else None
+
+
 def _arrangement(table: Table, count: int) -> Size | None:
     records = table.records()
-    corners = [re.findall(r"-?[\d.]*\d", records.get(f"block{block + 1}", ""))[:2] for block in range(count)]
+    corners = [_block_numbers(records, block + 1)[:2] for block in range(count)]
     if all(len(corner) == 2 for corner in corners):
         blocks = arrange_blocks(*np.array(corners, float).T)
         return blocks if blocks[0] * blocks[1] == count else None

@@ -8,7 +8,11 @@ import pandas as pd
 from .table import Table, key, not_recognised
 from .text import read_text
 
-_TEXT = {"contrast": ("contrast",), "id": ("id", "gene", "gene id", "genes.ID", "column 1")}
+_TEXT = {
+    "contrast": ("contrast",),
+    "feature": ("feature",),
+    "id": ("id", "gene", "gene id", "genes.ID", "column 1"),
+}
 _NUMBERS = {
     "log2_fold": ("log2_fold", "logFC", "log2FoldChange", "log2FC"),
     "p": ("p", "P.Value"),
@@ -26,6 +30,8 @@ def read_differential(path: str | PathLike[str]) -> pd.DataFrame:
         {heading: ours for ours, aliases in group.items() if (heading := table.column(*aliases))}
         for group in (_TEXT, _NUMBERS)
     )
+    if table.is_empty:  # a list of calls with none in it
+        return pd.DataFrame({"id": pd.Series(dtype=str), "q": pd.Series(dtype=float)})
     frame = table.read(text=text, numbers=numbers).rename(columns=text | numbers)
     table.require(~((frame["q"] < 0) | (frame["q"] > 1)), "q is not between 0 and 1. Give adjusted p-values.")
     return frame.reset_index(drop=True)

@@ -22,7 +22,7 @@ _ID_COLUMNS = ("id", "id_ref", "gene id", "probe id", "probe", "orf", "yorf", "u
 _NAME_COLUMNS = ("name", "gene name", "symbol", "gene symbol")
 _NOT_VALUES = {"feature", "block", "row", "column", "gweight", "entrez", "entrezid", "chromosome", "position"}
 _NOT_VALUES |= {"", "column1", "index", "no", "number"}  # row numbers
-_NOT_GENES = ["total", "sum", "mean", "average"]
+_SUMMARIES = ["total", "sum", "mean", "average"]
 _LARGEST_LOG2 = 40  # no log2 intensity or ratio comes near this
 
 
@@ -37,13 +37,19 @@ class Matrix:
     """A column an array, indexed by line."""
 
     def evident_scale(self) -> Scale | None:
-        """What the values show: too large for logs, or negative, or a starting column of all 1 or all 0."""
+        """What the headings or the bulk of the values show. A stray cell decides nothing."""
         values = self.values.to_numpy()
-        if (values > _LARGEST_LOG2).any() and not (values < 0).mean() > 0.4:
+        present = values[np.isfinite(values)]
+        large, negative = (
+            np.mean(cells) if len(present) else 0 for cells in (present > _LARGEST_LOG2, present < 0)
+        )
+        if large > 0.02 and negative < 0.4:
             return "linear"
-        if (values < 0).any() or (values == 0).all(axis=0).any():
+        if negative and not (np.abs(present) < 1).any():
+            return None  # perhaps signed folds, such as -2 for a halving
+        if negative > 0.05 or (values == 0).all(axis=0).any() or all("log2" in key(h) for h in self.values):
             return "log2"
-        return "linear" if len(values) > 1 and (values == 1).all(axis=0).any() else None
+        return "linear" if len(values) > 1 and not negative and (values == 1).all(axis=0).any() else None
 
     def log2(self, scale: Scale | None = None) -> Floats:
         """The values as logs. A linear value of zero or less becomes missing."""
@@ -51,8 +57,8 @@ class Matrix:
         if scale is None:
             raise FileError(
                 self.path,
-                "holds small positive numbers, which could be ratios or logs. "
-                "Say which with --scale linear or --scale log2.",
+                "holds numbers that could be ratios or logs. Say which with --scale linear or --scale log2. "
+                "(Signed folds, such as -2 for a halving, are neither: write 0.5.)",
             )
         return self.values.to_numpy() if scale == "log2" else log2(self.values.to_numpy())
 
@@ -74,18 +80,22 @@ def read_matrix(path: str | PathLike[str], *, arrays: Sequence[str] = ()) -> Mat
     labels = list(dict.fromkeys([feature, id_, name or id_]))
     values = (heading for heading in table.headings if heading in numeric and heading not in labels)
     columns = [heading for heading in values if heading in arrays or key(heading) not in _NOT_VALUES]
+    columns = [h for h in columns if h in arrays or key(h) not in _SUMMARIES] or columns
     if not columns:
         raise FileError(
             path, "has no column of numbers. Put gene ids first, then values.", line=table.header_line
         )
-    if all(re.fullmatch(r"-?[\d.,]+", h) for h in columns) and any(
-        re.search(r"^-|[.,]\d\d", h) for h in columns
+    unnamed = key(id_) not in {*map(key, _ID_COLUMNS + _NAME_COLUMNS), "column1", "time"}
+    if (
+        unnamed
+        and all(re.fullmatch(r"-?[\d.,]+", h) for h in columns)
+        and any(re.search(r"^-|[.,]\d\d", h) for h in columns)
     ):
         raise FileError(
             path, "starts with values. Add a header that names the columns.", line=table.header_line
         )
     frame = table.read(text=labels, numbers=columns)
-    frame = frame.iloc[:-1] if key(frame[id_].iloc[-1]) in _NOT_GENES and len(frame) > 1 else frame
+    frame = frame.iloc[:-1] if key(frame[id_].iloc[-1]) in _SUMMARIES and len(frame) > 1 else frame
 
     unique = frame[feature].is_unique and (frame[feature] != "").all()
     features = pd.DataFrame(

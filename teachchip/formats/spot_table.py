@@ -54,14 +54,13 @@ def _marray(array: str) -> dict[str, str]:
     return places | {"id": "ID", "name": "Name"} | {ours: f"{slot}.{array}" for ours, slot in slots.items()}
 
 
-# Written, but not read back: another program's may be green over red.
+# Read back only from our own files, since another program's may be green over red.
 _GENEPIX_RATIOS = {
     "ratio_of_medians": "Ratio of Medians (635/532)",
     "ratio_of_means": "Ratio of Means (635/532)",
     "regression_ratio": "Rgn Ratio (635/532)",
     "regression_r2": "Rgn R2 (635/532)",
     "dust": "dust",
-    "log2_ratio": "log2_ratio",
 }
 
 
@@ -79,7 +78,7 @@ _SPOT = {
     "pixels": "area",
     "bad": "badspot",
 }
-_OURS = {name: name for name in _genepix("", "")}
+_OURS = {name: name for name in _genepix("", "") | _GENEPIX_RATIOS}
 _INTENSITIES = ["red", "green", "red_background", "green_background"]
 _LENGTHS = ["x", "y", "diameter"]
 _FIRST_COLUMNS = ["x", "y", *_INTENSITIES, "log2_ratio", "flag"]
@@ -122,6 +121,9 @@ def read_spots(path: str | PathLike[str], *, array: str | None = None) -> Spots:
             path, "has no header that GenePix, Spot or `teachchip quantify` writes. Check the file."
         )
     vendor = _vendor_columns({key(heading) for heading in table.headings}, array or "") or {}
+    vendor = (
+        vendor | _GENEPIX_RATIOS if table.records().get("creator", "").startswith("teachchip") else vendor
+    )
     names = {heading: ours for ours, theirs in vendor.items() if (heading := table.column(theirs))}
     for needed in (*ADDRESS, "block_row", "block_column", *_INTENSITIES):
         if needed in vendor and needed not in names.values():
@@ -180,7 +182,7 @@ def spot_frame(spots: Spots, array: int, log2_ratio: Floats) -> pd.DataFrame:
 def write_gpr(path: Path, spots: Spots, array: int, log2_ratio: Floats) -> None:
     """Write one array as GenePix results, with our `log2_ratio` as an extra column."""
     frame, pixel_size = spot_frame(spots, array, log2_ratio), spots.pixel_size
-    names = _genepix("635", "532") | _GENEPIX_RATIOS
+    names = _genepix("635", "532") | _GENEPIX_RATIOS | {"log2_ratio": "log2_ratio"}
     lengths = {length: (frame[length] * pixel_size).round(1) for length in _LENGTHS if length in frame}
     table = frame.assign(**lengths)[[name for name in names if name in frame]].rename(columns=names)
     records = {

@@ -84,6 +84,8 @@ class Table:
             frame = self._parse(rows, text + numbers, [])
             frame = frame[text].join(parse_numbers(frame[numbers].astype(str), self.path))
         values = frame[numbers].to_numpy(float)
+        if self.separator == ";":
+            self._check_points(rows, values)
         finite = pd.DataFrame(
             np.where(np.isfinite(values), values, np.nan), index=frame.index, columns=numbers
         )
@@ -95,6 +97,20 @@ class Table:
         """Raise an error at the first line that is not acceptable."""
         if not acceptable.all():
             raise FileError(self.path, problem, line=int(acceptable.idxmin()))
+
+    def _check_points(self, rows: dict[int, str], values: np.ndarray) -> None:
+        """Where lists are separated by semicolons, 2.345 beside 987 is likely to be 2345."""
+        text, whole = "\n".join(rows.values()), values[values % 1 == 0]
+        doubtful = re.search(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])", text)
+        telling = r"\d,\d|(?<!\d)0\.\d|\d\.(\d{1,2}|\d{4,})(?!\d)"
+        if doubtful and (whole >= 100).any() and (whole < 1000).all() and not re.search(telling, text):
+            line = list(rows)[text.count("\n", 0, doubtful.start())]
+            problem = "could have a decimal point or a thousands separator. Save the file without separators."
+            raise FileError(self.path, f"'{doubtful[0]}' {problem}", line=line)
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(line.strip(_SEPARATORS) for line in self.lines[self.header_line :])
 
     def _rows(self, *, full: bool) -> dict[int, str]:
         """The lines of data by number, without empty rows and comments."""

@@ -91,11 +91,11 @@ def read_sample_sheet(path: str | PathLike[str]) -> pd.DataFrame:
 def _check_spelling(table: Table, labels: pd.Series) -> None:
     """`WT` beside `wt` may be a slip or, like SIR2 and sir2, two strains. Only the latter can stand alone."""
     distinct = labels.drop_duplicates()
-    folded = distinct.str.casefold().str.split().str.join(" ")
+    folded = distinct.str.casefold().str.replace(r"(?<=[^\W\d])[\s_-]+(?=\w)", "", regex=True)
     if folded.nunique() > 1 and folded.duplicated().any():
         twins = distinct[(folded == folded[folded.duplicated()].iloc[0]).to_numpy()]
         problem = (
-            f"'{twins.iloc[1]}' and '{twins.iloc[0]}' differ only in letter case or spacing. "
+            f"'{twins.iloc[1]}' and '{twins.iloc[0]}' differ only in letter case, spaces or hyphens. "
             "Spell them alike if they are the same, and less alike if they are not."
         )
         raise FileError(table.path, problem, line=int(twins.index[1]))

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from teachchip.core.errors import TeachchipError
 from teachchip.core.expression import Expression
 from teachchip.core.methods import choose
 from teachchip.core.numerics import Floats, row_medians
@@ -84,5 +85,9 @@ def normalise_spots(
     remove_bias = choose(METHODS, method or suitable_method(spots, use_flags=use_flags), "normalisation")
     ratios = log_ratios(spots, background=background, use_flags=use_flags)
     m = remove_bias(ratios, span=span)
+    if np.shape(m) != ratios.m.shape:
+        raise TeachchipError(
+            f"The normalisation gave the shape {np.shape(m)}. Return spots x arrays, {ratios.m.shape}."
+        )
     ratio = Expression(m, spots.layout.features(), spots.arrays, samples, ratios.a, ratios.weights)
     return replace(ratio, values=m + ratios.a, kind="intensities") if spots.one_channel else ratio

@@ -1,5 +1,7 @@
 """A scan with the grid and the flags drawn over it."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection
@@ -64,14 +66,17 @@ def grid_figure(scan: Scan, spots: Spots, *, array: int = 0, palette: Palette = 
     """The whole slide at about its own size, with every block numbered and every spot marked."""
     height, width = scan.red.shape
     zoom = min(max(1, 1_000 / width), _MOST_PIXELS_A_SIDE / max(height, width))
-    figure = Figure(figsize=(width * zoom / DPI, height * zoom / DPI + 0.4), layout="none", facecolor=INK)
+    figure = Figure(figsize=(width * zoom / DPI, height * zoom / DPI + 0.4), facecolor=INK)
+    figure.set_layout_engine("none")
     axes = figure.add_axes((0, 0, 1, height * zoom / DPI / figure.get_figheight()))
     step = max(int(1 / zoom), 1)
     _show(axes, scan, palette, np.s_[::step, ::step])
     for block, corners in enumerate(_outline_blocks(axes, spots, array), 1):
-        axes.text(*corners[0], str(block), color="white", ha="left", va="bottom", weight="bold")
-    size = 0.8 * np.median(spots.measures["diameter"][:, array]) * zoom * 72 / DPI
-    _mark_spots(axes, spots, array, np.ones(len(spots.layout), bool), size=float(size))
+        axes.text(
+            corners[0, 0], corners[0, 1], str(block), color="white", ha="left", va="bottom", weight="bold"
+        )
+    size = 0.8 * float(np.median(spots.measures["diameter"][:, array])) * zoom * 72 / DPI
+    _mark_spots(axes, spots, array, np.ones(len(spots.layout), bool), size=size)
     _key(figure, "upper center", markerscale=7 / size)
     return figure
 
@@ -112,7 +117,13 @@ def _mark_spots(axes: Axes, spots: Spots, array: int, shown: Mask, *, size: floa
             )
 
 
-def _key(figure: Figure, where: str, **options: float) -> None:
+def _key(figure: Figure, where: Any, markerscale: float = 1) -> None:
     figure.legend(
-        loc=where, ncols=5, frameon=True, facecolor=INK, labelcolor="white", framealpha=1, **options
+        loc=where,
+        ncols=5,
+        frameon=True,
+        facecolor=INK,
+        labelcolor="white",
+        framealpha=1,
+        markerscale=markerscale,
     )

@@ -65,7 +65,9 @@ def _scan(drawing: ScanDrawing, canvas: Canvas) -> list[Text]:
     letters = np.select([red > 1.35 * green, green > 1.35 * red], initials[:2], initials[2])
     strength = np.maximum(red, green)
     letters = np.select([strength > 0.5, strength > 0.22], [np.char.upper(letters), letters], " ")
-    marks = {(int(y / height * rows), int(x / width * columns)): label[:1] for x, y, label in drawing.labels}
+    marks = {
+        (int(y / height * rows), int(x / width * columns)): label[:1] or "o" for x, y, label in drawing.labels
+    }
 
     lines = []
     for row in range(rows):

@@ -18,8 +18,9 @@ from teachchip.core.scan import Grid, Scan
 from teachchip.core.sizes import Size
 
 from .blocks import assign_blocks, count_blocks
-from .lattice import Lattice, block_size, fit_lattice, has_neighbours, lattice_steps, stray_rate
-from .peaks import NoSpotsError, estimate_pitch, find_peaks
+from .lattice import Lattice, fit_lattice, has_neighbours, lattice_steps
+from .outlines import block_size, census, ends_in_a_part_row, has_a_lane, overflows, stray_rate
+from .peaks import LARGEST_PITCH, SMALLEST_PITCH, NoSpotsError, estimate_pitch, find_peaks
 
 _BLOCK_SD = 0.35  # in pitches: how far out of line with its neighbours a block is expected to lie
 _WHAT_TO_SUPPLY = (
@@ -38,7 +39,24 @@ def find_grid(
 
     Whatever the layout, `blocks` and `spots` leave open is worked out from the image.
     """
-    steps, everything = _visible_points(scan)
+    try:
+        return _grid_at_pitch(scan, estimate_pitch(scan), layout, blocks, spots)
+    except TeachchipError:
+        # A handful of spots, or a single line of them, may not show its pitch; but a GAL states it.
+        stated = layout.pitch / scan.pixel_size if layout and layout.pitch else 0
+        if not SMALLEST_PITCH <= stated <= min(LARGEST_PITCH, *scan.red.shape):
+            raise
+        return _grid_at_pitch(scan, np.full(2, stated), layout, blocks, spots)
+
+
+def _grid_at_pitch(
+    scan: Scan, pitch: Floats, layout: Layout | None, blocks: Size | None, spots: Size | None
+) -> Grid:
+    points = find_peaks(scan, pitch)
+    if len(points) < 2:
+        raise NoSpotsError
+    steps = lattice_steps(points, pitch)
+    everything = points @ np.linalg.inv(steps)
     coordinates = everything[has_neighbours(everything)]
     if len(coordinates) < max(2, len(everything) / 4):
         raise NoSpotsError
@@ -53,17 +71,19 @@ def find_grid(
     strays = stray_rate(found, everything)
     columns, rows = block_size(found, strays).tolist()
     seen = f"The scan seems to hold {blocks[0]}x{blocks[1]} blocks of {rows}x{columns} spots"
-    census = _census(found, columns, rows)
-    if spots is None and _has_a_lane(census):
+    filled = census(found, (columns, rows))
+    if spots is None and has_a_lane(filled):
         raise TeachchipError(f"{seen}, but with gaps that may divide them further. {advice}")
     layout = layout or Layout.regular(blocks, spots or (rows, columns))
-    too_small = rows > layout.spots[0] or columns > layout.spots[1]
+    too_small = overflows(found, (columns, rows), layout.spots[::-1])
     if layout.block.max() != len(lattices) or (spots or layout.spots) != layout.spots or too_small:
         raise TeachchipError(f"{seen}, but the layout has {_describe(layout)}. {advice}")
 
-    printed = layout.holds_probe & ((layout.row <= rows) | (not _ends_in_a_part_row(census)))
+    printed = layout.holds_probe & ((layout.row <= rows) | (not ends_in_a_part_row(filled)))
     positions = _place_blocks(lattices, layout, blocks, printed, strays)
-    if positions is None or not _explains(positions, coordinates, strays):
+    if positions is None or not _explains(
+        positions, coordinates, strays, fibre=bool(spots) * min(6, max(layout.spots) / 2)
+    ):
         raise TeachchipError(f"{seen}, and a grid of {_describe(layout)} has no sure place on it. {advice}")
     x, y = (positions @ steps).T
     return Grid(replace(layout, blocks=blocks), x, y, pitch=float(np.hypot(*steps.T).min()))
@@ -80,38 +100,6 @@ def check_grid(scan: Scan, grid: Grid) -> None:
             "The saved grid does not sit on this scan's spots. Move its corners, or leave out --grid and "
             "let a new one be found."
         )
-
-
-def _visible_points(scan: Scan) -> tuple[Floats, Floats]:
-    """The lattice's steps in pixels, and each bright point in lattice coordinates."""
-    pitch = estimate_pitch(scan)
-    points = find_peaks(scan, pitch)
-    if len(points) < 2:
-        raise NoSpotsError
-    steps = lattice_steps(points, pitch)
-    return steps, points @ np.linalg.inv(steps)
-
-
-def _census(lattices: list[Lattice], columns: int, rows: int) -> Floats:
-    """Columns × rows: in how many blocks each place holds a visible spot."""
-    census = np.zeros((columns, rows))
-    for lattice in lattices:
-        held, first = lattice.holdings(np.ones(census.shape))
-        nodes = np.argwhere(lattice.occupied) - first - np.unravel_index(held.argmax(), held.shape)
-        census[*nodes[((nodes >= 0) & (nodes < census.shape)).all(axis=1)].T] += 1
-    return census
-
-
-def _ends_in_a_part_row(census: Floats) -> bool:
-    """Printing goes in reading order, so a row that stops short is the last, whatever size was stated."""
-    quarter = max(len(census) // 4, 1)
-    return bool(census[:quarter, -1].sum() > 10 + 5 * census[-quarter:, -1].sum())
-
-
-def _has_a_lane(census: Floats) -> bool:
-    """Whether two neighbouring rows or columns are nearly bare, as if two blocks had been taken for one."""
-    pairs = [lines[1:] + lines[:-1] for lines in (census.sum(axis=0), census.sum(axis=1)) if len(lines) > 3]
-    return any(pair[1:-1].min() < 0.25 * np.median(pair) for pair in pairs)
 
 
 def _describe(layout: Layout) -> str:
@@ -179,11 +167,15 @@ def _in_line_with_the_rest(corners: Floats, blocks: Size) -> Floats:
     return filled
 
 
-def _explains(positions: Floats, coordinates: Floats, strays: float) -> bool:
-    """Whether nearly every visible spot lies on the grid, and those that do not form no row of their own."""
+def _explains(positions: Floats, coordinates: Floats, strays: float, *, fibre: float) -> bool:
+    """Whether nearly every visible spot lies on the grid, and those that do not form no row of their own.
+
+    If the size was stated, a few points in a row are put down to a `fibre`.
+    """
     miss = KDTree(positions).query(coordinates, distance_upper_bound=0.7)[0]
     outside = coordinates[np.isinf(miss)]
     in_a_row = has_neighbours(outside).sum() if len(outside) > 1 else 0
     return bool(
-        np.mean(miss < 0.35) > 0.75 and in_a_row <= 0.01 * len(coordinates) + 0.2 * strays * len(positions)
+        np.mean(miss < 0.35) > 0.75
+        and in_a_row <= fibre + 0.01 * len(coordinates) + 0.2 * strays * len(positions)
     )

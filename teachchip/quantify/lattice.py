@@ -3,7 +3,6 @@
 Lattice coordinates are (across, down) in units of the pitch, with any rotation undone.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from scipy.spatial import KDTree
 
 from teachchip.core.numerics import Floats, Integers, Mask
 
-_ON_LATTICE = 0.3  # a point belongs to a node within this many pitches
+ON_LATTICE = 0.3  # a point belongs to a node within this many pitches
 
 
 def lattice_steps(points: Floats, pitch: Floats) -> Floats:
@@ -22,7 +21,7 @@ def lattice_steps(points: Floats, pitch: Floats) -> Floats:
     for reach in (1, 1, 3, 6):  # a longer reach gives a finer estimate, but needs a good one to start from
         for axis in (0, 1):
             miss, found = tree.query(
-                sample + reach * steps[axis], distance_upper_bound=_ON_LATTICE * pitch.min()
+                sample + reach * steps[axis], distance_upper_bound=ON_LATTICE * pitch.min()
             )
             paired = np.isfinite(miss)
             if paired.sum() >= (1 if reach == 1 else 20):
@@ -59,30 +58,6 @@ class Lattice:
         return np.einsum("ijkl,kl->ij", windows, weights), -slack
 
 
-def stray_rate(lattices: Sequence[Lattice], coordinates: Floats) -> float:
-    """The chance that an empty node seems to hold a spot, judged from the points that lie between nodes."""
-    nodes = np.vstack([lattice.position(np.argwhere(np.ones_like(lattice.occupied))) for lattice in lattices])
-    miss = KDTree(nodes).query(coordinates, distance_upper_bound=0.71)[0]
-    on, off = np.pi * _ON_LATTICE**2, 1 - np.pi * 0.4**2  # shares of a cell's area
-    return float(np.count_nonzero((miss > 0.4) & (miss < np.inf)) / len(nodes) * on / off)
-
-
-def block_size(lattices: Sequence[Lattice], strays: float) -> Integers:
-    """Columns and rows: trim the outline while that loses no more points than dirt would put there."""
-
-    def held(size: Integers) -> float:
-        return sum(lattice.holdings(np.ones(size))[0].max() for lattice in lattices)
-
-    size = np.max([lattice.occupied.shape for lattice in lattices], axis=0)
-    for axis in (0, 1, 0, 1):
-        while size[axis] > 1:
-            trimmed, by_chance = size - (np.arange(2) == axis), 1.5 * strays * size[1 - axis] * len(lattices)
-            if held(size) - held(trimmed) > by_chance + 3 * np.sqrt(by_chance) + 0.4 * len(lattices):
-                break
-            size = trimmed
-    return size
-
-
 def fit_lattice(coordinates: Floats) -> Lattice | None:
     """The lattice through one block's points, or None if they are too few to show one."""
     if len(coordinates) < 2:
@@ -92,7 +67,7 @@ def fit_lattice(coordinates: Floats) -> Lattice | None:
     origin, steps = centre + phase, np.eye(2)
     for _ in range(3):
         exact = (coordinates - origin) @ np.linalg.inv(steps)
-        near = np.hypot(*(exact - np.round(exact)).T) < _ON_LATTICE
+        near = np.hypot(*(exact - np.round(exact)).T) < ON_LATTICE
         if near.sum() < 2:
             return None
         nodes = np.round(exact[near])

@@ -138,8 +138,11 @@ def _measure_patches(
         measured["_saturated"] = 100 * divide((clipped[channel] & spot).sum(axis=1), size)
         columns |= {channel + suffix: values for suffix, values in measured.items()}
 
-    glow = sum(columns[f"{channel}_background"] for channel in whole)
-    height, circle = sum(columns[channel] for channel in whole) - glow, distance <= patches.radius[:, 0]
+    glow = np.sum([columns[f"{channel}_background"] for channel in whole], axis=0)
+    height, circle = (
+        np.sum([columns[channel] for channel in whole], axis=0) - glow,
+        distance <= patches.radius[:, 0],
+    )
     above_glass = flat(patches.brightness) - np.asarray(glow, np.float32)[:, None]
     columns["circularity"] = statistics.circularity(
         above_glass, height, circle, distance <= patches.pitch / 2

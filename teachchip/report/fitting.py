@@ -32,9 +32,10 @@ def comparison_table(fit: Fit) -> Table:
 
 def verdict(fit: Fit) -> str:
     within = fit.comparison()["within"]
-    return (
-        f"{within.sum()} of {len(within)} statistics lie within the real arrays' range, widened by a quarter."
+    near = (
+        "within the real arrays' range, widened by a quarter" if len(fit.real) > 2 else "near the real ones"
     )
+    return f"{within.sum()} of {len(within)} statistics lie {near}."
 
 
 def write_fit_page(path: Path, fit: Fit, real: Spots, palette: Palette, *, title: str) -> None:

@@ -39,7 +39,10 @@ def findings(analysis: Analysis) -> list[str]:
         )
     else:
         sentences.append(f"{arrays} of {counted(len(expression.features), 'feature')}.")
-    if (comparison := analysis.comparison) is not None:
+    if (comparison := analysis.comparison) is not None and expression.samples is not None:
+        sizes = (expression.samples.design() != 0).sum()
+        groups = [f"{group} ({counted(size, 'array')})" for group, size in sizes.items()]
+        sentences.append(f"Groups: {', '.join(groups[:12])}{' and more' * (len(groups) > 12)}.")
         for contrast, rows in comparison.table.groupby("contrast", sort=False):
             called = rows["log2_fold"][rows["q"] < USUAL_LEVEL]
             up, down = (called > 0).sum(), (called < 0).sum()
@@ -79,6 +82,10 @@ def stage_scores(score: "Score") -> list[str]:
         sentences.append(
             f"RMS error of M: {before}{error.after:.3f} after{'' if before else ' normalisation'}."
         )
+    if strangers := max((calls.unknown for calls in score.calls), default=0):
+        sentences.append(
+            f"{counted(strangers, 'call')} named no gene of the experiment, and counted as false."
+        )
     return sentences
 
 
@@ -90,6 +97,7 @@ def call_scores(score: "Score") -> dict[str, pd.DataFrame]:
             "q below": f"{calls.level:g}",
             "called": f"{calls.called:,}",
             "false": f"{calls.false:,}",
+            **({"wrong way": f"{calls.wrong_way:,}"} if any(c.wrong_way for c in score.calls) else {}),
             "achieved FDR": number(calls.fdr, ".1%"),
             "sensitivity": number(calls.sensitivity, ".1%"),
             "if twofold": number(calls.sensitivity_twofold, ".1%"),

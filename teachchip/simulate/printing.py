@@ -17,6 +17,7 @@ from .scenario import Scenario
 from .streams import Streams
 
 MOST_SPOTS = 1_000_000
+_FEWEST_SPOTS = 6  # fewer would show no grid, so a very few genes are printed more than once
 _WELLS = 384
 _GAP, _MARGIN = 2.4, 2.5  # in pitches: extra space between blocks, and around them all
 
@@ -63,10 +64,11 @@ class PrintedSlide:
 def plan_print_run(scenario: Scenario, biology: Biology, streams: Streams) -> PrintRun:
     """Deal the genes to the print tips at random. Spare places, at the end of each block, stay empty."""
     slide, genes = scenario.slide, len(biology.id) + scenario.controls.empty
-    needed = genes * slide.copies
+    copies = max(slide.copies, ceil(_FEWEST_SPOTS / genes))
+    needed = genes * copies
     blocks = slide.blocks or _usual_blocks(needed, slide.spots)
     tips = blocks[0] * blocks[1]
-    per_tip = ceil(genes / tips) * slide.copies
+    per_tip = ceil(genes / tips) * copies
     columns = ceil(sqrt(per_tip))
     spots = slide.spots or (ceil(per_tip / columns), columns)
     places = tips * spots[0] * spots[1]
@@ -77,10 +79,10 @@ def plan_print_run(scenario: Scenario, biology: Biology, streams: Streams) -> Pr
         )
     wells = np.pad(streams("print order").permutation(genes), (0, -genes % tips), constant_values=-1)
     wells[wells >= len(biology.id)] = -1
-    dealt = wells.reshape(-1, tips).T.repeat(slide.copies, axis=1)
+    dealt = wells.reshape(-1, tips).T.repeat(copies, axis=1)
     gene = np.pad(dealt, ((0, 0), (0, places // tips - per_tip)), constant_values=-1).ravel()
     ids, names = (np.where(gene >= 0, labels[gene], EMPTY) for labels in (biology.id, biology.name))
-    layout = replace(Layout.regular(blocks, spots), id=ids, name=names)
+    layout = replace(Layout.regular(blocks, spots), id=ids, name=names, pitch=slide.pitch)
 
     pitch = slide.pitch / scenario.scanner.pixel_size
     down, along = np.divmod(layout.block - 1, blocks[1])
@@ -89,7 +91,7 @@ def plan_print_run(scenario: Scenario, biology: Biology, streams: Streams) -> Pr
     turn = np.radians(abs(slide.rotation) + 3 * slide.rotation_sd) * max(x.max(), y.max()) / 2
     margin = _MARGIN * pitch + turn + 2 * slide.block_sd / scenario.scanner.pixel_size
     shape = ceil(y.max() + 2 * margin), ceil(x.max() + 2 * margin)
-    plate = _place_in_block(layout) // slide.copies * tips // _WELLS
+    plate = _place_in_block(layout) // copies * tips // _WELLS
     return PrintRun(layout, gene, plate, x + margin, y + margin, pitch, shape)
 
 

@@ -79,6 +79,9 @@ def tabulate(array: Hybridisation, run: PrintRun, scenario: Scenario, streams: S
     pixels = np.maximum(np.round(np.pi * (slide.radius - 0.5) ** 2), 1)
     glass = np.maximum(np.round(run.pitch**2 - pixels), 8)
     grain = 1 + scenario.noise.texture * streams.normal("texture", len(pixels)) / np.sqrt(pixels)
+    grain *= np.maximum(
+        1 - 0.7 * scenario.scanner.blur / scenario.scanner.pixel_size / slide.radius, 0.2
+    )  # blur spills some
     background = gains * array.background(scenario, slide.x, slide.y)
     clean = gains * array.signal * grain[:, None] + background * (
         1 - HOLE_DEPTH * slide.defects["dark hole"][:, None]

@@ -52,10 +52,11 @@ class Fit:
 
     def comparison(self) -> pd.DataFrame:
         """By statistic: the real arrays' range, the simulated median, and whether it is `within` that range
-        once the range is made a quarter wider."""
+        once the range is made a quarter wider. One or two arrays show no range, and get a tenth."""
         real = self.real[list(STATISTICS)].dropna(axis=1)
         low, high, simulated = real.min(), real.max(), self.simulated[list(real)].median()
-        margin = np.maximum((high - low) / 8, pd.Series(_MATTERS)[real.columns] * (high == low))
+        least = np.maximum(0.1 * (high + low).abs() / 2, 3 * pd.Series(_MATTERS)[real.columns])
+        margin = np.maximum((high - low) / 8, least * (len(real) < 3))
         within = simulated.between(low - margin, high + margin)
         return pd.DataFrame({"low": low, "high": high, "simulated": simulated, "within": within})
 

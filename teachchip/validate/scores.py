@@ -50,6 +50,10 @@ class Calls:
     sensitivity: float | None
     sensitivity_twofold: float | None
     """Among the genes that changed twofold or more."""
+    wrong_way: int
+    """Changed genes that were called, but with the opposite sign."""
+    unknown: int
+    """Calls on ids that the experiment does not have; they are among the false ones."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,7 @@ def true_ratios(expression: Expression, truth: Truth) -> Floats:
 
 def score_ratios(expression: Expression, truth: Truth, *, before: Floats | None = None) -> RatioError:
     """`before` is M before normalisation, in the shape of the expression's values."""
+    _check_same_print(expression.features, truth)
     true = true_ratios(expression, truth)
     _require_overlap(np.isfinite(true).any(), "features and arrays")
     after = expression.values
@@ -103,36 +108,62 @@ def score_ratios(expression: Expression, truth: Truth, *, before: Floats | None 
 
 
 def beside_truth(table: pd.DataFrame, truth: Truth, contrast: str) -> pd.DataFrame:
-    """Every true gene, with its `true_log2_fold` and the lowest `q` that the table gives it."""
+    """Every true gene, with the row that gives it the lowest q; then the rows that name no gene."""
     true = truth.log2_folds(contrast)
-    q = table.groupby("id")["q"].min()
-    _require_overlap(q.index.isin(true.index).any(), "gene ids")
-    genes = pd.DataFrame({"true_log2_fold": true, "q": q.reindex(true.index)})
-    # A call on something that is no gene, such as an empty spot, is false.
-    strangers = table[~table["id"].isin(true.index)].set_index("id")[["q"]].assign(true_log2_fold=0.0)
-    return pd.concat([genes, strangers])
+    spellings = dict(zip(true.index.str.casefold(), true.index, strict=True))
+    ids = table["id"].where(table["id"].isin(true.index), table["id"].str.casefold().map(spellings))
+    _require_overlap(table.empty or ids.notna().any(), "gene ids")
+    rows = table.reindex(columns=["q", "log2_fold"]).set_axis(ids).sort_values("q")
+    genes = rows[rows.index.notna() & ~rows.index.duplicated()].reindex(true.index)
+    return pd.concat([genes.assign(true_log2_fold=true), rows[rows.index.isna()]])
+
+
+def _check_same_print(table: pd.DataFrame, truth: Truth) -> None:
+    """Each seed deals the genes to other places, which gives away a mix-up of experiments."""
+    if "feature" in table:
+        printed = truth.spots.drop_duplicates("feature").set_index("feature")["id"]
+        shared = table[table["feature"].isin(printed.index)]
+        misplaced = shared["feature"].map(printed).str.casefold() != shared["id"].str.casefold()
+        if shared["id"].isin(printed).any() and misplaced.mean() > 0.5:
+            raise TeachchipError(
+                "The results have other genes at these spots than the truth has. Give the experiment they "
+                "came from."
+            )
 
 
 def score_calls(table: pd.DataFrame, truth: Truth) -> list[Calls]:
     """Score a table with the columns `id` and `q` and, if there is more than one, `contrast`."""
-    if "contrast" not in table:
-        stated = truth.differential["contrast"].unique()
-        if len(stated) > 1:
-            raise TeachchipError(
-                f"The results need a column 'contrast', with values such as {listing(stated)}."
-            )
-        table = table.assign(contrast=stated[0])
+    _check_same_print(table, truth)
+    stated = truth.differential["contrast"].unique()
+    if "contrast" not in table and len(stated) > 1 and not table.empty:
+        raise TeachchipError(f"The results need a column 'contrast', with values such as {listing(stated)}.")
     scores = []
-    for contrast, rows in table.groupby("contrast", sort=False):
+    for contrast, rows in (
+        table.groupby("contrast", sort=False) if "contrast" in table else ((c, table) for c in stated)
+    ):
         genes = beside_truth(rows, truth, contrast)
-        size = genes["true_log2_fold"].abs().to_numpy()
-        changed, twofold = size > 1e-6, size > 1 - 1e-6
+        true, estimate = genes[["true_log2_fold", "log2_fold"]].to_numpy(float).T
+        changed, twofold = np.abs(true) > 1e-6, np.abs(true) > 1 - 1e-6
         for level in LEVELS:
             called = genes["q"].to_numpy() < level
-            false = int((called & ~changed).sum())
-            found = [float(called[wanted].mean()) if wanted.any() else None for wanted in (changed, twofold)]
-            counts = int(changed.sum()), int(called.sum()), false
-            scores.append(Calls(contrast, level, *counts, false / max(counts[1], 1), *found))
+            calls, false = int(called.sum()), int((called & ~changed).sum())
+            overall, large = (
+                float(called[some].mean()) if some.any() else None for some in (changed, twofold)
+            )
+            scores.append(
+                Calls(
+                    contrast,
+                    level,
+                    changed=int(changed.sum()),
+                    called=calls,
+                    false=false,
+                    fdr=false / max(calls, 1),
+                    sensitivity=overall,
+                    sensitivity_twofold=large,
+                    wrong_way=int((called & changed & (true * estimate < 0)).sum()),
+                    unknown=int((called & np.isnan(true)).sum()),
+                )
+            )
     return scores
 
 

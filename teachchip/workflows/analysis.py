@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -30,7 +31,7 @@ def analyse(
     source: Location,
     output: Location,
     *,
-    samples: Location | None = None,
+    samples: Location | Sequence[Location] = (),
     layout: Location | None = None,
     compare: Sequence[tuple[str, str]] = (),
     scale: Scale | None = None,
@@ -42,10 +43,10 @@ def analyse(
     """Run every stage that the input allows, and write a results folder with its report."""
     from .reporting import write_report  # only a report needs Matplotlib
 
-    found, colours = _find(source, samples, layout), choose(PALETTES, palette, "palette")
-    settings = Settings.checked({"normalise": found.record.get("normalise", {})}, overrides)
+    found, colours = _find(source, output, samples, layout), choose(PALETTES, palette, "palette")
+    settings = _settings(found, overrides)
     pipeline.check_comparisons(found.samples, compare)
-    with output_folder(Path(output), RUN_RECORD, force=force) as draft:
+    with _starting_again(found, output, force=force) as draft:
         analysis = _first_stages(found, settings, scale, progress, from_spots=bool(found.arrays))
         analysis = pipeline.compare_if_possible(analysis, compare)
         _write(draft, found, analysis)
@@ -58,22 +59,22 @@ def normalise(
     output: Location,
     *,
     method: pipeline.Method | None = None,
-    samples: Location | None = None,
+    samples: Location | Sequence[Location] = (),
     layout: Location | None = None,
     overrides: Overrides | None = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
     """From scans or spot tables to `expression.tsv`."""
-    found = _find(source, samples, layout)
-    settings = Settings.for_stage("normalise", overrides, method=method)
+    found = _find(source, output, samples, layout)
+    settings = _settings(found, {**(overrides or {}), **({"normalise.method": method} if method else {})})
     if not found.arrays:
         raise FileError(
             source,
             "holds ratios or expression values, without the two channels that normalisation needs. "
             "Give the scans or spot tables, or go straight on to `teachchip differential`.",
         )
-    with output_folder(Path(output), RUN_RECORD, force=force) as draft:
+    with _starting_again(found, output, force=force) as draft:
         analysis = _first_stages(found, settings, None, progress, from_spots=True)
         _write(draft, found, analysis)
     return analysis
@@ -83,7 +84,7 @@ def differential(
     source: Location,
     output: Location,
     *,
-    samples: Location | None = None,
+    samples: Location | Sequence[Location] = (),
     compare: Sequence[tuple[str, str]] = (),
     method: pipeline.Method | None = None,
     adjust: pipeline.Method | None = None,
@@ -93,10 +94,10 @@ def differential(
     progress: Progress | None = None,
 ) -> Analysis:
     """To `differential.tsv`. Given its own input as the output, it adds to that results folder."""
-    found = _find(source, samples, None)
+    found = _find(source, output, samples, None)
     settings = Settings.for_stage("differential", overrides, method=method, adjust=adjust)
     pipeline.check_comparisons(found.samples, compare)
-    adding = bool(found.record) and found.path.resolve() == Path(output).resolve()
+    adding = _in_place(found, output)
     outdated = (DIFFERENTIAL, "report.html", "figures/", *((TARGETS, SHEET) if samples else ()))
     with output_folder(
         Path(output), RUN_RECORD, force=force, keep=lambda name: adding and not name.startswith(outdated)
@@ -111,10 +112,33 @@ def differential(
     return analysis
 
 
-def _find(source: Location, samples: Location | None, layout: Location | None) -> Source:
-    return find_source(
-        Path(source), samples=Path(samples) if samples else None, layout=Path(layout) if layout else None
+def _find(
+    source: Location, output: Location, samples: Location | Sequence[Location], layout: Location | None
+) -> Source:
+    files = [samples] if isinstance(samples, str | PathLike) else samples or ()
+    found = find_source(Path(source), samples=list(map(Path, files)), layout=Path(layout) if layout else None)
+    if _in_place(found, output) and not found.record:
+        raise FileError(
+            output, f"holds your data. Keep results apart from it, as with -o {Path(output) / 'results'}."
+        )
+    return found
+
+
+def _in_place(found: Source, output: Location) -> bool:
+    return found.path.resolve() == Path(output).resolve()
+
+
+def _starting_again(found: Source, output: Location, *, force: bool) -> AbstractContextManager[Draft]:
+    """A results folder that is its own input keeps every spot table, used this time or not."""
+    in_place = _in_place(found, output)
+    return output_folder(
+        Path(output), RUN_RECORD, force=force, keep=lambda name: in_place and name.startswith("spots/")
     )
+
+
+def _settings(found: Source, overrides: Overrides | None) -> Settings:
+    """A results folder is normalised again as it was before, unless told otherwise."""
+    return Settings.checked({"normalise": found.record.get("normalise", {})}, overrides)
 
 
 def _first_stages(

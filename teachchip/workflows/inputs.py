@@ -1,6 +1,7 @@
 """What INPUT holds: an experiment folder, a results folder, a folder of scanner files, or one table."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,18 @@ from teachchip.formats.names import IMAGE_SUFFIXES, array_name
 from teachchip.formats.record import read_record
 from teachchip.formats.spot_table import arrays_in
 from teachchip.formats.targets import read_sample_sheet, read_targets
+from teachchip.formats.text import read_text
 
 from .survey import RUN_RECORD, Kind, kind_of, survey, the_only
+
+_NOT_READ = {
+    "FEPARAMS": "an Agilent Feature Extraction file",
+    "SOFTWARE\tScanAlyze": "a ScanAlyze file",
+    "Begin Header": "an ImaGene file",
+    "!Series_": "a GEO file",
+    "!Sample_": "a GEO file",
+    "^DATABASE": "a GEO file",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +52,9 @@ def is_image(path: Path) -> bool:
     return path.suffix.lower() in IMAGE_SUFFIXES
 
 
-def find_source(path: Path, *, samples: Path | None = None, layout: Path | None = None) -> Source:
-    """`samples` is a targets file or a sample sheet; it takes the place of the folder's own."""
-    for given in filter(None, (path, samples, layout)):
+def find_source(path: Path, *, samples: Sequence[Path] = (), layout: Path | None = None) -> Source:
+    """`samples` holds a targets file, a sample sheet or both; they take the place of the folder's own."""
+    for given in filter(None, (path, *samples, layout)):
         if not given.exists():
             raise FileError(given, "there is no such file or folder. Check its name.")
     if path.name == "expression.tsv" and (path.parent / RUN_RECORD).exists():
@@ -57,26 +68,18 @@ def find_source(path: Path, *, samples: Path | None = None, layout: Path | None 
     if path.is_file() and not has_raw_data:
         if found["targets"] or found["sheet"] or path.suffix.lower() == ".gal":
             raise FileError(path, "describes an experiment but holds no data. Give its folder as the input.")
+        _refuse_other_formats(path)
         table = path
     if table and not table.exists():
         raise FileError(
             path, "holds no TIFF scans, GenePix or Spot files, or expression.tsv. Check the folder."
         )
 
-    if samples:
-        if (kind := kind_of(samples)) not in ("targets", "sheet"):
-            raise FileError(
-                samples,
-                "is neither a targets file (headings FileName, Cy3, Cy5) nor a sample sheet (headings "
-                "sample, group). Check its header, and save it as tab-separated text or CSV.",
-            )
-        found[kind] = [samples]
+    found |= _chosen_files(samples)
     targets_path = the_only(found, "targets", "--samples")
     described, notes = _describe(targets_path, the_only(found, "sheet", "--samples"), samples)
     if described and has_raw_data and targets_path is None:
-        raise FileError(
-            samples or path, "does not say what is on each array. Give a targets file (FileName, Cy3, Cy5)."
-        )
+        raise FileError(path, "does not say what is on each array. Give a targets file (FileName, Cy3, Cy5).")
     arrays, unlisted = _array_files(path, found, described, targets_path) if has_raw_data else ({}, [])
     if unlisted:
         notes.append(f"Left out, as the targets file does not list them: {listing(unlisted)}.")
@@ -84,8 +87,39 @@ def find_source(path: Path, *, samples: Path | None = None, layout: Path | None 
     return Source(path, described, arrays, table, chosen, layout is not None, record, tuple(notes))
 
 
+def _refuse_other_formats(path: Path) -> None:
+    opening = read_text(path, first=2_048)
+    for sign, what in _NOT_READ.items():
+        if sign in opening:
+            raise FileError(
+                path,
+                f"is {what}, which teachchip does not read. Give GenePix or Spot files, or a plain table.",
+            )
+
+
+def _chosen_files(paths: Sequence[Path]) -> dict[Kind, list[Path]]:
+    """By kind. A targets file brings with it a sample sheet that lies beside it under the usual name."""
+    chosen: dict[Kind, list[Path]] = {}
+    for path in paths:
+        if (kind := kind_of(path)) not in ("targets", "sheet"):
+            raise FileError(
+                path,
+                "is neither a targets file (headings FileName, Cy3, Cy5) nor a sample sheet (headings "
+                "sample, group). Check its header, and save it as tab-separated text or CSV.",
+            )
+        if chosen.setdefault(kind, [path]) != [path]:
+            raise FileError(
+                path, f"is a second {kind} file. Give one targets file and one sample sheet at most."
+            )
+    beside = [p for targets in chosen.get("targets", []) for p in sorted(targets.parent.glob("[Ss]amples.*"))]
+    sheets = [path for path in beside if kind_of(path) == "sheet"]
+    if sheets:
+        chosen.setdefault("sheet", sheets[:1])
+    return chosen
+
+
 def _describe(
-    targets_path: Path | None, sheet_path: Path | None, chosen: Path | None
+    targets_path: Path | None, sheet_path: Path | None, chosen: Sequence[Path]
 ) -> tuple[Samples | None, list[str]]:
     sheet = read_sample_sheet(sheet_path) if sheet_path else None
     if targets_path is None:  # a column of the table for each sample
@@ -95,7 +129,7 @@ def _describe(
     samples = Samples(read_targets(targets_path))
     if sheet is None or sheet_path is None:
         return samples, []
-    if sheet_path != chosen and not sheet["sample"].isin(samples.groups).any():
+    if sheet_path not in chosen and not sheet["sample"].isin(samples.groups).any():
         return samples, [
             f"{sheet_path.name} was not used, as it lists none of the samples in {targets_path.name}."
         ]

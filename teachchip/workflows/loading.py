@@ -78,6 +78,8 @@ def load_expression(source: Source, scale: Scale | None = None) -> tuple[Express
             "The values were taken as linear, and logged"
             + (f"; {counted(lost, 'value')} of zero or less became missing." if lost else ".")
         )
+    elif not source.record:
+        notes.append("The values were taken as log2.")
     a, weights = (
         _companion(source.path / name, matrix) if source.record else None for name in (A_VALUES, WEIGHTS)
     )

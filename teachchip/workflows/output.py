@@ -17,7 +17,7 @@ class WouldReplaceError(TeachchipError):
     """Raised before any work is done. The command line then asks, if it can."""
 
     def __init__(self, what: str) -> None:
-        super().__init__(f"{what} Add --force to replace, or choose another place with -o.")
+        super().__init__(f"{what} Add --force to replace, or choose another name.")
         self.what = what
 
 
@@ -65,7 +65,7 @@ def output_folder(
         for name in (name for name in new if name not in ours and (folder / name).exists()):
             if not filecmp.cmp(folder / name, draft.path / name, shallow=False):
                 raise FileError(
-                    folder / name, "is in the way, and is not ours to replace. Choose another folder with -o."
+                    folder / name, "is in the way, and is not ours to replace. Choose another folder."
                 )
             (draft.path / name).unlink()
         new = _files_in(draft.path)

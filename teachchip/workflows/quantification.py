@@ -24,6 +24,8 @@ from teachchip.quantify.measurement import measure_spots
 
 from .output import output_file
 
+_ENDINGS = {"table": [".tsv", ".gpr"], "grid": [".tsv"], "picture": [".png", ".jpg"]}
+
 
 @dataclass(frozen=True, eq=False)
 class Quantified:
@@ -53,12 +55,8 @@ def quantify(
     force: bool = False,
 ) -> Quantified:
     """Measure one slide and write its spots as `.tsv` or `.gpr`; on request, its grid and a picture too."""
-    outputs = {
-        "table": (output, ".tsv", ".gpr"),
-        "grid": (save_grid, ".tsv"),
-        "picture": (picture, ".png", ".jpg"),
-    }
-    paths = {role: _with_ending(Path(path), endings) for role, (path, *endings) in outputs.items() if path}
+    outputs = {"table": output, "grid": save_grid, "picture": picture}
+    paths = {role: _with_ending(Path(path), _ENDINGS[role]) for role, path in outputs.items() if path}
     inputs = {Path(path).resolve() for path in (*images, red, green, layout, grid) if path}
     if len({path.resolve() for path in paths.values()} - inputs) < len(paths):
         raise TeachchipError("An output has the same name as an input or another output. Give each its own.")

@@ -1,5 +1,6 @@
 """`teachchip show`, and the decks' example tables."""
 
+import re
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -9,10 +10,14 @@ import pandas as pd
 
 from teachchip import pipeline
 from teachchip.core.errors import TeachchipError, counted, did_you_mean
+from teachchip.core.expression import Expression
+from teachchip.core.layout import EMPTY
 from teachchip.core.methods import choose
-from teachchip.core.numerics import divide
+from teachchip.differential.comparison import compare_groups
+from teachchip.differential.contrasts import default_contrasts
 from teachchip.formats.bundled import bundled
 from teachchip.formats.matrix import Matrix, Scale, read_matrix
+from teachchip.formats.names import channel_of_wavelength
 from teachchip.formats.table import Table, key
 from teachchip.formats.text import read_text
 from teachchip.report import blocks
@@ -40,7 +45,8 @@ def example(name: str) -> pd.DataFrame:
 
 def spot_ratios(intensities: pd.DataFrame) -> pd.DataFrame:
     """A table with the columns `red` and `green`, and their `ratio` beside them."""
-    return intensities.assign(ratio=divide(intensities["red"], intensities["green"]))
+    red, green = (intensities[channel].where(intensities[channel] > 0) for channel in ("red", "green"))
+    return intensities.assign(ratio=red / green)
 
 
 def show(
@@ -56,7 +62,7 @@ def show(
     present = choose(VIEWS, view, "view")
     path = Path(source) if Path(source).exists() else examples().get(str(source), Path(source))
     features, table, notes = _load(path, scale)
-    table = _chosen(features, table, genes)
+    table = _chosen(features, table, genes.replace(",", " ").split() if isinstance(genes, str) else genes)
     if len(table) > _MOST_ROWS and view not in ("pearson", "tree") and not genes:
         notes.append(f"These are the first {_MOST_ROWS} of {len(table):,} rows. Choose others with --genes.")
         table = table.head(_MOST_ROWS)
@@ -72,7 +78,9 @@ def _load(path: Path, scale: Scale | None) -> tuple[pd.DataFrame, pd.DataFrame, 
     """The features, their ratios (or red and green), and notes on how they were read."""
     if path.is_file() and Table.find(path, read_text(path, first=8_192), _is_red_and_green):
         matrix = read_matrix(path)
-        return matrix.features, matrix.values.rename(columns=key).reindex(columns=["red", "green"]), []
+        channels = matrix.values.rename(columns=lambda heading: _channel(key(heading)))
+        if channels.columns.isin(["red", "green"]).sum() == 2:
+            return matrix.features, channels[["red", "green"]], []
     source = find_source(path)
     if source.table and not source.record:
         matrix = read_matrix(source.table)
@@ -84,18 +92,43 @@ def _load(path: Path, scale: Scale | None) -> tuple[pd.DataFrame, pd.DataFrame, 
         expression = pipeline.normalise_stage(
             load_spots(source, settings), source.samples, settings
         ).expression
-    trusted = (
-        expression.values
-        if expression.weights is None
-        else np.where(expression.weights > 0, expression.values, np.nan)
+    return _from_experiment(expression.select((expression.features["id"].str.casefold() != EMPTY).to_numpy()))
+
+
+def _from_experiment(expression: Expression) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """A column a condition or, with only two groups, a column an array; dye swaps are turned round."""
+    samples, features = expression.samples, expression.features
+    logs = expression.values + (
+        0 if expression.weights is None else np.where(expression.weights > 0, 0, np.nan)
     )
-    note = "Normalised Cy5 over Cy3, so a dye swap is upside down; a flagged spot is NA."
-    notes = [note] if expression.a is not None else []
-    return expression.features, pd.DataFrame(2**trusted, columns=list(expression.arrays)), notes
+    table, note = pd.DataFrame(logs, columns=list(expression.arrays)), "Cy5 over Cy3"
+    if expression.kind == "intensities":
+        table, note = table.sub(table.mean(axis=1), axis=0), "Each sample over the gene's own average"
+    elif samples is not None and (contrasts := default_contrasts(samples)):
+        baseline = contrasts[0].baseline
+        note = f"Over {baseline}"
+        if len(samples.groups) == 2:
+            table *= -samples.design()[baseline].replace(0, -1)
+        else:
+            pairs = [contrast for contrast in contrasts if contrast.baseline == baseline]
+            folds = compare_groups(expression, pairs, method="t").table.groupby("contrast", sort=False)
+            features = next(iter(folds))[1][list(features)].reset_index(drop=True)
+            table = pd.DataFrame(
+                {
+                    pair.group: rows["log2_fold"].to_numpy()
+                    for pair, (_, rows) in zip(pairs, folds, strict=True)
+                }
+            )
+    return features, 2**table, [f"{note}; a flagged spot is NA."]
+
+
+def _channel(heading: str) -> str | None:
+    found = re.fullmatch(r"(red|green|cy[35])(intensity|signal|mean|median|channel|cy[35])?", heading)
+    return channel_of_wavelength(found[1]) if found else None
 
 
 def _is_red_and_green(keys: set[str]) -> bool:
-    return keys >= {"red", "green"} and "redbackground" not in keys
+    return set(map(_channel, keys)) >= {"red", "green"} and not keys & {"redbackground", "filename"}
 
 
 def _as_ratios(matrix: Matrix, scale: Scale | None) -> tuple[pd.DataFrame, list[str]]:

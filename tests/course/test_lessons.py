@@ -33,7 +33,7 @@ def test_each_question_has_a_hint_accepts_its_solution_and_rejects_a_wrong_one(l
     fresh = [q.practice(Random(seed)) for q in lesson.questions if q.practice for seed in range(30)]
     assert len(lesson.questions) >= 4
     for question in lesson.questions + fresh:
-        assert question.hints[0] and question.solution
+        assert len(set(question.all_hints)) >= 2 and question.solution
         assert question.check(question.model_answer).outcome == "right"
         assert question.check(wrong_answer(question)).outcome == "wrong"
     for question in (q for q in lesson.questions if isinstance(q, course.Number)):
@@ -57,9 +57,12 @@ def test_it_ends_with_a_recap_and_commands_that_run(lesson, tmp_path, monkeypatc
     monkeypatch.setattr("webbrowser.open", lambda address: True)
     assert [screen.title for screen in lesson.screens[-2:]] == ["Recap", "Try it yourself"]
     assert set(lesson.prerequisites) <= {one.name for one in COURSE.lessons[: COURSE.lessons.index(lesson)]}
-    commands = re.findall("^teachchip (.*)", lesson.screens[-1].blocks[-1].source, re.MULTILINE)
+    commands = re.findall("^(teachchip|cd) (.*)", lesson.screens[-1].blocks[-1].source, re.MULTILINE)
     assert commands
-    for command in commands:
+    for program, command in commands:
+        if program == "cd":
+            monkeypatch.chdir(command)
+            continue
         done = CliRunner().invoke(teachchip, shlex.split(command))
         assert done.exit_code == 0, done.output
 

@@ -148,3 +148,14 @@ def test_a_contrast_that_a_gene_cannot_support_is_missing():
 def test_impossible_comparisons_are_explained(pair, message):
     with pytest.raises(TeachchipError, match=message):
         compare_groups(expression_of(np.ones((2, 2)), samples_of("ab", "cd", named=False)), [tuple(pair)])
+
+
+def test_samples_of_one_subject_are_paired_as_in_scipy():
+    names = [f"{when}{subject}" for subject in range(5) for when in "ab"]
+    sheet = pd.DataFrame({"sample": names, "group": [n[0] for n in names], "subject": [n[1] for n in names]})
+    samples = Samples(pd.DataFrame({"Name": names, "Target": names}), sheet)
+    values = np.random.default_rng(4).normal(size=(20, 10))
+    table = compare_groups(expression_of(values, samples), method="t").table
+    np.testing.assert_allclose(
+        table[["statistic", "p"]].T, stats.ttest_rel(values[:, 1::2], values[:, ::2], axis=1)
+    )

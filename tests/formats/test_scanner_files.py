@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import tifffile
+from PIL import Image
 
 from teachchip.core import GREEN, RED, FileError, TeachchipError
 from teachchip.formats import read_gal, read_scan, read_spots
@@ -109,3 +110,38 @@ def test_mismatched_or_truncated_images_are_refused(tmp_path):
     green.write_bytes(green.read_bytes()[:2000])
     with pytest.raises(FileError, match="cannot be read"):
         read_scan(red, green)
+
+
+SPOTTY = np.where(np.indices((40, 40)).sum(axis=0) % 9 == 0, 50_000, 200).astype(np.uint16)
+
+
+@pytest.mark.parametrize("byteorder", "<>")
+def test_one_file_with_previews_and_compressed_pages(tmp_path, byteorder):
+    with tifffile.TiffWriter(tmp_path / "scan.tif", byteorder=byteorder) as tiff:
+        for laser, pixels in (("532 nm", SPOTTY // 2), ("635 nm", SPOTTY)):
+            tiff.write(pixels[::4, ::4], description=f"Preview {laser}", metadata=None)
+            tiff.write(pixels, description=laser, compression="lzw", metadata=None, resolution=(5080, 5080))
+    scan = read_scan(tmp_path / "scan.tif")
+    np.testing.assert_array_equal([scan.red, scan.green], [SPOTTY, SPOTTY // 2])
+    assert scan.pixel_size == 5
+
+
+@pytest.mark.parametrize("stored", [SPOTTY, ~SPOTTY])
+def test_white_is_zero_whether_or_not_the_values_were_inverted(tmp_path, stored):
+    for dye in ("Cy5", "Cy3"):
+        tifffile.imwrite(tmp_path / f"{dye}.tif", stored, photometric="miniswhite")
+    np.testing.assert_array_equal(read_scan(*tmp_path.iterdir()).red, SPOTTY)
+
+
+@pytest.mark.parametrize("name", ["slide.png", "slide.tif"])
+def test_a_colour_composite(tmp_path, name):
+    Image.new("RGB", (9, 8), (255, 1, 77)).save(tmp_path / name)
+    scan = read_scan(tmp_path / name)
+    assert (scan.red.shape, scan.red[0, 0], scan.green[0, 0]) == ((8, 9), 65_535, 257)
+
+
+def test_each_dye_saved_in_its_own_colour(tmp_path):
+    Image.new("RGB", (9, 8), (2, 0, 0)).save(tmp_path / "a_Cy5.png")
+    Image.new("RGB", (9, 8), (0, 1, 0)).save(tmp_path / "a_Cy3.png")
+    scan = read_scan(*tmp_path.iterdir())
+    assert (scan.red[0, 0], scan.green[0, 0]) == (514, 257)

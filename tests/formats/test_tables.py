@@ -114,3 +114,22 @@ def test_letter_case_alone_tells_two_groups_apart_but_not_three(write):
     ]
     with pytest.raises(FileError, match=r"line 4: 'wt' and 'WT'"):
         read_sample_sheet(write("s.csv", "Sample,Group\na,WT\nb,mutant\nc,wt\n"))
+
+
+@pytest.mark.parametrize(
+    ("values", "scale"),
+    [
+        ([0.5, 2] * 50 + [-0.2], None),
+        ([-0.5, 2] * 50 + [99], "log2"),
+        ([-2, 4, 1], None),
+        ([-30, 900, 70, 5], "linear"),
+    ],
+)
+def test_a_stray_cell_does_not_decide_the_scale(write, values, scale):
+    text = "id,a\n" + "".join(f"g{row},{value}\n" for row, value in enumerate(values))
+    assert read_matrix(write("table.csv", text)).evident_scale() == scale
+
+
+def test_points_that_may_group_thousands_are_refused(write):
+    with pytest.raises(FileError, match=r"line 2: '2\.345'"):
+        read_matrix(write("table.csv", "id;a;b\nA;2.345;987\nB;850;1.200\n"))

@@ -55,7 +55,7 @@ def slide(red, green):
 
 def test_a_gene_that_is_off_in_one_sample_keeps_a_large_ratio():
     spots = slide([900, 300], [96, 300])
-    assert normalise.log_ratios(spots).m.ravel().tolist() == pytest.approx([np.log2(800 / 4), 0])
+    assert normalise.log_ratios(spots).m.ravel().tolist() == pytest.approx([np.log2(800 / 7), 0])
     assert np.isnan(normalise.log_ratios(spots, background="subtract").m[0, 0])
 
 

@@ -40,7 +40,7 @@ def test_a_block_with_a_blank_first_row_lines_up_with_its_neighbours():
     ("blocks", "spots"), [((2, 3), (8, 11)), ((2, 3), (9, 12)), ((3, 2), (8, 12)), ((2, 2), (8, 12))]
 )
 def test_a_layout_that_does_not_fit_is_refused(blocks, spots):
-    with pytest.raises(TeachchipError, match="--layout"):
+    with pytest.raises(TeachchipError, match=r"seems to hold.*Check those sizes"):
         find_grid(slide()[0], Layout.regular(blocks, spots))
 
 
@@ -58,7 +58,7 @@ def test_a_blank_scan_is_refused(noise, shape):
 
 
 def test_flags():
-    scan, layout, true = slide(noise__non_specific=0, scanner__gain=8)
+    scan, layout, true = slide(quality="clean", noise__non_specific=0, genes__in_families=0, scanner__gain=8)
     flags = quantify_scan(scan, layout).flags[:, 0]
     dimmer = true[["red", "green"]].min(axis=1).to_numpy()
     assert (flags[layout.is_empty] == Flag.ABSENT).all()

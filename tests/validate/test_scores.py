@@ -47,3 +47,16 @@ def test_ratio_error_by_gene_id(experiment):
     assert score_ratios(Expression.from_frame(true + 0.25), experiment.truth).after == pytest.approx(0.25)
     zeros = score_ratios(Expression.from_frame(0 * true), experiment.truth).after
     assert zeros == pytest.approx(np.sqrt(np.nanmean(true**2)))
+
+
+def test_flipped_signs_unknown_ids_and_letter_case_are_noticed(experiment):
+    table = pd.DataFrame({"id": ["BIG", "twofold", "nonsense"], "q": 0.001, "log2_fold": [-2, -1, 1]})
+    calls = score_calls(table, experiment.truth)[1]
+    assert (calls.called, calls.false, calls.wrong_way, calls.unknown) == (3, 1, 1, 1)
+    assert score_calls(table[:0], experiment.truth)[1].sensitivity == 0
+
+
+def test_results_from_another_seed_are_refused(experiment):
+    other = simulate_experiment(experiment.scenario, seed=2)
+    with pytest.raises(TeachchipError, match="other genes at these spots"):
+        score_calls(other.layout.features().assign(q=0.5), experiment.truth)

@@ -141,3 +141,24 @@ def test_swirl_against_limma(shared, tmp_path, write):
         shared / "reference/swirl_limma.tsv.gz", tmp_path / "b", samples=targets, overrides=as_limma
     ).comparison.table
     np.testing.assert_allclose(given_m[["statistic", "p"]], reference[["t", "p"]], atol=1e-4, rtol=0)
+
+
+def test_the_sample_sheet_may_be_given_or_lie_beside_the_targets(tabulated, tmp_path):
+    expected = workflows.differential(tabulated, tmp_path / "a").comparison.table
+    sheet = shutil.copy(tabulated / "samples.tsv", tmp_path / "who.tsv")
+    targets = shutil.copy(tabulated / "targets.tsv", tmp_path / "what.tsv")
+    for number, samples in enumerate([tabulated / "targets.tsv", [sheet, targets]]):
+        found = workflows.differential(tabulated / "spots", tmp_path / str(number), samples=samples)
+        pd.testing.assert_frame_equal(found.comparison.table, expected)
+    alone = workflows.differential(tabulated / "spots", tmp_path / "b", samples=targets)
+    assert "No comparison uses the arrays 'array2'" in alone.notes[0]
+
+
+def test_results_never_go_among_raw_data_and_keep_their_spots(tabulated, tmp_path, write):
+    with pytest.raises(TeachchipError, match="holds your data"):
+        workflows.normalise(tabulated, tabulated, force=True)
+    workflows.normalise(tabulated, tmp_path / "out", method="global")
+    fewer = write("t.csv", "FileName,Cy3,Cy5\narray1.gpr,aerobic-1,anaerobic-1")
+    again = workflows.normalise(tmp_path / "out", tmp_path / "out", samples=fewer, force=True)
+    assert again.settings.normalise.method == "global"
+    assert len(list((tmp_path / "out/spots").iterdir())) == 4

@@ -42,3 +42,16 @@ def test_a_folder_needs_its_genes_chosen(tabulated):
     with pytest.raises(TeachchipError, match="Did you mean 'sim"):
         workflows.show(tabulated, genes=["sin001"])
     assert tables(tabulated, genes=["sim001", "SIM002"])[0].shape == (2, 4)
+
+
+def test_intensities_of_zero_or_less_give_no_ratio(write):
+    [table] = tables(write("spots.csv", "Gene,Cy5,Green intensity\na,-5,-10\nb,30,10\n"))
+    assert table["ratio"].fillna(0).tolist() == [0, 3]
+
+
+def test_an_experiment_is_shown_by_condition_with_dye_swaps_turned(write, tmp_path):
+    write("genes.csv", "Gene,0,0.25,1,Average\nA,1,2,8,3\nB,1,0.5,0.25,1\n")
+    scenario = write("own.toml", 'ideal = true\ngenes.table = "genes.csv"\ndesign.dye_swap = "alternate"')
+    workflows.simulate(scenario, tmp_path / "experiment")
+    [table] = tables(tmp_path / "experiment", genes="A")
+    assert table.iloc[0].to_dict() == pytest.approx({"0": 1, "0.25": 2, "1": 8}, rel=0.002)
