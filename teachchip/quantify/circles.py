@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from teachchip.core.numerics import Floats, row_quantiles
+from teachchip.core.numerics import Floats, robust_sd, row_quantiles
 from teachchip.core.parallel import batches, in_parallel
 from teachchip.core.scan import Grid, Scan
 
@@ -28,24 +28,31 @@ def fit_circles(scan: Scan, grid: Grid) -> Circles:
 
     A spot too dim to show its outline stays on the grid, with the radius usual in its block.
     """
+    # Spots may fill much of their cell or little of it, so a trial on a few finds where to look for their
+    # height.
+    some = np.s_[:: 1 + len(grid.x) // 200]
+    *_, trial, clarity = _outline(scan, grid.x[some], grid.y[some], grid.pitch, core=0.15 * grid.pitch)
+    core = 0.75 * np.median(trial[clarity >= np.median(clarity)])
     runs = batches(len(grid.x), int(PIXELS_AT_ONCE / grid.pitch**2))
-    fits = in_parallel(lambda run: _outline(scan, grid.x[run], grid.y[run], grid.pitch), runs)
+    fits = in_parallel(lambda run: _outline(scan, grid.x[run], grid.y[run], grid.pitch, core=core), runs)
     x, y, radius, signal_to_noise = np.concatenate(fits, axis=1)
-    plausible = (np.hypot(x - grid.x, y - grid.y) < 0.28 * grid.pitch) & (radius > 0.12 * grid.pitch)
+    plausible = (np.hypot(x - grid.x, y - grid.y) < 0.28 * grid.pitch) & (radius > 0.08 * grid.pitch)
     trust = np.clip(signal_to_noise - 1, 0, 1) * plausible
 
     usual = np.full(len(x), np.median(radius[trust == 1]) if (trust == 1).any() else 0.3 * grid.pitch)
     for block in np.unique(grid.layout.block[trust == 1]):
         inside = grid.layout.block == block
         usual[inside] = np.median(radius[inside & (trust == 1)])
+    leeway = np.exp(np.fmax(3 * robust_sd(np.log(radius / usual, where=trust == 1, out=np.nan * usual)), 0.3))
     return Circles(
         x=grid.x + trust * (x - grid.x),
         y=grid.y + trust * (y - grid.y),
-        radius=usual + trust * (radius.clip(0.7 * usual, np.minimum(1.4 * usual, 0.5 * grid.pitch)) - usual),
+        radius=usual
+        + trust * (radius.clip(usual / leeway, np.minimum(usual * leeway, 0.5 * grid.pitch)) - usual),
     )
 
 
-def _outline(scan: Scan, x: Floats, y: Floats, pitch: float) -> Floats:
+def _outline(scan: Scan, x: Floats, y: Floats, pitch: float, *, core: float) -> Floats:
     """Rows of x, y, radius and signal-to-noise ratio."""
     windows = Windows.around(x, y, 0.6 * pitch, scan.red.shape)
     pixels = scan.brightness(windows.cut)
@@ -57,7 +64,7 @@ def _outline(scan: Scan, x: Floats, y: Floats, pitch: float) -> Floats:
     low, background = row_quantiles(pixels[:, corners], 0.16, 0.5)
     width = 2 * int(pitch / 26 + 0.5) + 1
     smooth = ndimage.uniform_filter(pixels, (1, width, width), mode="nearest")
-    height = np.maximum(row_quantiles(smooth[:, from_middle <= 0.25 * pitch], 0.35)[0] - background, 1e-3)
+    height = np.maximum(row_quantiles(smooth[:, from_middle <= core], 0.35)[0] - background, 1e-3)
 
     # The edge is where the light falls to half of what lies just inside it. That holds on the thin side of an
     # uneven spot too, and it counts dust for no more than the spot itself.

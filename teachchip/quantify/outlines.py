@@ -59,9 +59,8 @@ def _edge_is_real(lattices: Sequence[Lattice], size: Integers, axis: int, strays
     ):  # one block's fibre counts for nothing
         return True
     filled = census(lattices, size)
-    begins_a_row = (
-        filled[0, -1] > 0.6 * blocks and filled[:, max(size[1] - 2, 0)].sum() > _A_REAL_LINE * usual * blocks
-    )
+    starts = max(filled[0, -1], np.median(filled[:5, -1])) > 0.6 * blocks
+    begins_a_row = starts and filled[:, max(size[1] - 2, 0)].sum() > _A_REAL_LINE * usual * blocks
     return bool(axis == 1 and begins_a_row and filled[:, -1].sum() <= lost.sum())
 
 

@@ -31,14 +31,26 @@ def load_scenario(source: str | PathLike[str] | Scenario, overrides: Overrides |
     if isinstance(overrides.get("genes.table"), str | PathLike):
         overrides["genes.table"] = _own_genes(Path(overrides["genes.table"]))
     if isinstance(source, Scenario):
-        return Scenario.checked(source.model_dump(), overrides)
+        return _overridden(source.model_dump(), overrides)
     path = _locate(str(source), Path())
     try:
-        return Scenario.checked(_layers(path, ()), overrides)
+        return _overridden(_layers(path, ()), overrides)
     except SettingError as error:
         if overrides and (not error.key or any(f"{key}.".startswith(f"{error.key}.") for key in overrides)):
             raise
         raise FileError(path, str(error), line=_line_of(error.key, path)) from None
+
+
+def _overridden(values: dict[str, Any], overrides: Overrides) -> Scenario:
+    """A whole scenario spells out its quality's values too. Those must give way to another quality's."""
+    if "quality" in overrides and values.keys() >= Scenario.model_fields.keys():
+        implied = Scenario.checked({"quality": values["quality"]}).model_dump()
+        tables = {name: table for name, table in values.items() if isinstance(table, dict)}
+        values |= {
+            name: {k: v for k, v in table.items() if v != implied[name].get(k)}
+            for name, table in tables.items()
+        }
+    return Scenario.checked(values, overrides)
 
 
 def recorded_seed(source: str | PathLike[str] | Scenario) -> int:

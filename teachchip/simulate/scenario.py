@@ -170,8 +170,8 @@ class Bias(Section):
     intensity_centre: float = Field(default=8.0, ge=0, le=20)
     gene_dye_sd: Log2Size = 0.05
     plate_sd: Log2Size = 0.05
-    print_tip_sd: Log2Size = 0.17
-    spatial_sd: Log2Size = 0.2
+    print_tip_sd: Log2Size = 0.16
+    spatial_sd: Log2Size = 0.18
     spatial_range: float = Field(default=2_000.0, ge=100)
 
 
@@ -179,7 +179,7 @@ class Noise(Section):
     deposit: Log2Size = 0.3
     multiplicative: Log2Size = 0.13
     non_specific: Counts = 45.0
-    non_specific_sd: Log2Size = 0.25
+    non_specific_sd: Log2Size = 0.2
     batch_sd: Log2Size = 0.15
     shot: float = Field(default=2.0, ge=0, le=1_000)
     texture: Share = 0.15

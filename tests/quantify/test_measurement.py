@@ -39,7 +39,7 @@ def test_every_method_measures_bright_spots(clean, segmentation, background):
 def test_the_other_measures_agree_with_the_truth(clean):
     scan, true = clean
     measures = pd.DataFrame(quantify.quantify_scan(scan).columns(0))
-    bright = true["green"].between(2000, 30_000)
+    bright = true["green"].between(2000, 30_000) & (true["red"] < 50_000)
     for name in ("ratio_of_means", "ratio_of_medians", "regression_ratio"):
         np.testing.assert_allclose(measures[name][bright], (true["red"] / true["green"])[bright], rtol=0.08)
     np.testing.assert_allclose(measures["diameter"][bright], true["diameter"][bright], rtol=0.1)

@@ -35,7 +35,7 @@ def test_the_truth_names_the_spots_whose_pixels_an_artefact_changed(setting):
     name, rate = ARTEFACTS[setting]
     marred = simulated(**{f"artefacts__{setting}": rate})
     before, after, true = simulated().scan("array1"), marred.scan("array1"), marred.truth.spots
-    change = np.abs(np.log((1.0 * after.red + after.green) / (1.0 * before.red + before.green)))
+    change = np.abs(np.log((1.0 + after.red + after.green) / (1.0 + before.red + before.green)))
     rows, columns = np.ogrid[: len(change), : len(change[0])]
     most = np.array(
         [
