@@ -94,7 +94,15 @@ def spot_files(folder: Path) -> Iterator[Case]:
 
         def ours() -> np.ndarray:
             _command(
-                "differential", folder, "-o", folder / "ours", "--force", "--set", "normalise.use_flags=false"
+                "differential",
+                folder,
+                "-o",
+                folder / "ours",
+                "--force",
+                "--set",
+                "normalise.use_flags=false",
+                "--set",
+                "normalise.background=subtract",
             )
             return pd.read_csv(folder / "ours/differential.tsv", sep="\t")["log2_fold"]
 

@@ -70,7 +70,7 @@ def _outline(scan: Scan, x: Floats, y: Floats, pitch: float, *, core: float) -> 
     # uneven spot too, and it counts dust for no more than the spot itself.
     above = (smooth - background.astype(np.float32)[:, None, None]) / height.astype(np.float32)[:, None, None]
     nearby = ndimage.maximum_filter(above, (1, 2 * width + 1, 2 * width + 1), mode="nearest")
-    lit = np.clip(3 * above / nearby.clip(0.6, 2) - 1, 0, 1)
+    lit = np.clip(3 * above / nearby.clip(0.6, 2) - 0.92, 0, 1)  # not quite 1, as noise raises a maximum
     radius = np.zeros(len(x))
     for _ in range(4):  # move to the centre of mass, with any hole filled in and the neighbours shut out
         (dx, dy), distance = windows.offsets(x, y), windows.distance(x, y)

@@ -46,13 +46,14 @@ class Patches:
 
     def at(self, x: Floats, y: Floats, profile: Callable[[Floats], Floats]) -> Floats:
         """The sum of strength × profile(distance / radius), with the channels along a last axis."""
-        total = np.zeros((*np.shape(x), 2))
+        total, downwards = np.zeros((x.size, 2)), np.argsort(y, axis=None, kind="stable")
+        xs, ys = x.take(downwards), y.take(downwards)
         for place, radius, strength in zip(self.place, self.radius, self.strength, strict=True):
-            near = (np.abs(x - place.real) < 3 * radius) & (np.abs(y - place.imag) < 3 * radius)
-            total[near] += (
-                profile(np.hypot(x[near] - place.real, y[near] - place.imag) / radius)[:, None] * strength
-            )
-        return total
+            first, last = np.searchsorted(ys, [place.imag - 3 * radius, place.imag + 3 * radius])
+            near = first + np.flatnonzero(np.abs(xs[first:last] - place.real) < 3 * radius)
+            distance = np.hypot(xs[near] - place.real, ys[near] - place.imag)
+            total[downwards[near]] += profile(distance / radius)[:, None] * strength
+        return total.reshape(*x.shape, 2)
 
 
 def _scatter(rate: float, run: PrintRun, rng: np.random.Generator, numbers: int) -> tuple[np.ndarray, Floats]:

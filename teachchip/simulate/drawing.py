@@ -15,7 +15,6 @@ from .scenario import Scenario
 from .streams import Streams
 
 HOLE_DEPTH = 0.7  # the share of the background that a dark hole keeps off the glass
-_GLASS_STEP = 4  # pixels; the background is far smoother than this
 _AT_ONCE = 512
 
 
@@ -34,17 +33,16 @@ def draw_slide(array: Hybridisation, run: PrintRun, scenario: Scenario, streams:
         np.multiply.at(open_glass.ravel(), pixels[holes].ravel(), (1 - HOLE_DEPTH * outline[holes]).ravel())
 
     # The DNA lies in grains, the same for both dyes.
-    grain = np.maximum(
-        1 + scenario.noise.texture * streams("texture").standard_normal(run.shape, np.float32), 0
-    )
-    y, x = np.mgrid[0:height:_GLASS_STEP, 0:width:_GLASS_STEP] + (_GLASS_STEP - 1) / 2
+    grain = streams("texture").standard_normal(run.shape, np.float32)
+    grain *= scenario.noise.texture
+    np.maximum(np.add(grain, 1, out=grain), 0, out=grain)
+    step = max(round(run.pitch / 4.5), 1)  # the background is far smoother than this
+    y, x = np.mgrid[0:height:step, 0:width:step] + (step - 1) / 2
     glass = array.background(scenario, x, y).astype(np.float32)
     for channel, image in enumerate(spots):
         image *= grain
-        image += (
-            open_glass
-            * glass[..., channel].repeat(_GLASS_STEP, axis=1)[:, :width].repeat(_GLASS_STEP, axis=0)[:height]
-        )
+        glow = glass[..., channel].repeat(step, axis=1)[:, :width].repeat(step, axis=0)[:height]
+        image += np.multiply(glow, open_glass, out=glow)
         for discs in sorted(array.blemishes.values(), key=lambda discs: discs.wipes):
             _draw_discs(image, discs, channel)
         yield image

@@ -9,6 +9,7 @@ from scipy import ndimage
 
 from teachchip.core.errors import TeachchipError
 from teachchip.core.numerics import Floats
+from teachchip.core.parallel import batches
 from teachchip.core.scan import FULL_SCALE, Scan
 from teachchip.core.spots import CHANNELS, Spots
 from teachchip.formats.images import MOST_PIXELS
@@ -21,6 +22,8 @@ from .hybridisation import Hybridisation
 from .printing import PrintRun
 from .scenario import Scanner, Scenario
 from .streams import Streams
+
+_PIXELS_AT_ONCE = 100_000
 
 
 def check_scannable(run: PrintRun) -> None:
@@ -63,10 +66,14 @@ def render(
             light = shifted(
                 light, scanner.misregistration_sd / scanner.pixel_size * streams.normal("misregistration", 2)
             )
-        light *= float(gain * amplification(scanner)[at])
-        noise = streams.of(channel)(f"detector at gain {gain:g}").standard_normal(run.shape, np.float32)
-        light += noise * _pixel_sd(light, scenario, channel, gain)
-        images.append(np.rint(light, out=light).clip(0, FULL_SCALE, out=light).astype(np.uint16))
+        detector, image = streams.of(channel)(f"detector at gain {gain:g}"), np.empty(run.shape, np.uint16)
+        for rows in batches(len(light), _PIXELS_AT_ONCE // len(light[0])):
+            counts = light[rows] * float(gain * amplification(scanner)[at])
+            counts += detector.standard_normal(counts.shape, np.float32) * _pixel_sd(
+                counts, scenario, channel, gain
+            )
+            image[rows] = np.rint(counts).clip(0, FULL_SCALE)
+        images.append(image)
     return Scan(images[0], images[1] if scanner.channels == 2 else None, scanner.pixel_size, simulated=True)
 
 

@@ -29,7 +29,8 @@ def test_fitting_finds_a_scenario_that_it_was_not_told(tmp_path):
     fit = workflows.fit(tmp_path / "arrays", tmp_path / "fitted.toml")
     found = load_scenario(tmp_path / "fitted.toml")
     assert found.scanner.red_background == pytest.approx(400, rel=0.15)
-    assert (found.genes.abundance, found.bias.dye_offset) == pytest.approx((11.5, 0.6), abs=0.3)
+    assert found.bias.dye_offset == pytest.approx(0.6, abs=0.3)
+    assert fit.simulated["a_middle"].median() == pytest.approx(fit.real["a_middle"].median(), abs=0.15)
     assert stats.gmean(fit.simulated["bright_scatter"]) == pytest.approx(
         fit.real["bright_scatter"].mean(), rel=0.1
     )
