@@ -3,8 +3,9 @@ from .gains import combine_gains
 from .gridding import check_grid, find_grid
 from .local_background import BACKGROUNDS, BackgroundEstimator, Surroundings
 from .measurement import measure_spots, quantify_scan
+from .patches import Patches
 from .registration import channel_offset
-from .segmentation import METHODS, Patches, SegmentationMethod
+from .segmentation import METHODS, SegmentationMethod
 
 __all__ = [
     "BACKGROUNDS",

@@ -1,9 +1,10 @@
 """Lining the green image up with the red. The two lasers seldom point at quite the same place."""
 
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
-from scipy import fft
+from scipy import fft, ndimage
 
 from teachchip.core.numerics import Floats
 from teachchip.core.scan import Scan
@@ -40,21 +41,17 @@ def register(scan: Scan, pitch: float) -> Scan:
     offset = channel_offset(scan, pitch)
     if scan.green is None or np.abs(offset).max() < _NEGLIGIBLE:
         return scan
-    return replace(scan, green=shifted(scan.green.astype(np.float32), -offset))
+    return replace(scan, green=shift(scan.green.astype(np.float32), -offset))
 
 
-def shifted(image: Floats, offset: Floats) -> Floats:
-    """The image moved right and down by any fraction of a pixel. Its edge fills what is left bare.
+def shift(image: Floats, offset: Floats) -> Floats:
+    """Move the image, in place, right and down by any fraction of a pixel. Its edge fills what is left bare.
 
-    >>> shifted(np.array([[0.0, 8, 0, 0]]), np.array([1.25, 0])).tolist()
+    >>> shift(np.array([[0.0, 8, 0, 0]]), np.array([1.25, 0])).tolist()
     [[0.0, 0.0, 6.0, 2.0]]
     """
     for axis, distance in zip((1, 0), offset.tolist(), strict=True):
-        if distance:
-            whole, fraction = divmod(distance, 1)
-            source = np.arange(image.shape[axis]) - int(whole)
-            near, far = (image.take(source - step, axis, mode="clip") for step in (0, 1))
-            far -= near
-            far *= fraction
-            image = np.add(near, far, out=near)
+        if reach := ceil(abs(distance)):
+            shares = np.maximum(1 - np.abs(np.arange(-reach, reach + 1) - distance), 0)
+            ndimage.convolve1d(image, shares, axis, output=image, mode="nearest")
     return image

@@ -1,35 +1,14 @@
 """Segmentation: which pixels belong to a spot. Both channels always share the same pixels."""
 
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-from scipy import ndimage
 
-from teachchip.core.numerics import Floats, Mask, row_quantiles
+from teachchip.core.numerics import Mask
+
+from .patches import Patches, grown, mean, quantiles
 
 _RIM = 0.5  # pixels on the rim are part spot and part glass
-SIDEWAYS = ndimage.generate_binary_structure(2, 1)[None]  # neighbours within a patch, not between patches
-
-
-@dataclass(frozen=True, eq=False)
-class Patches:
-    """The pixels around some spots, each of shape (spots, size, size), and the circles fitted to them."""
-
-    brightness: Floats
-    """Of the channels together."""
-    distance: Floats
-    """From the spot's centre."""
-    radius: Floats
-    """Shape (spots, 1, 1)."""
-    usual_radius: float
-    """The median over the slide."""
-    pitch: float
-
-    def quantiles(self, among: Mask, *shares: float) -> list[Floats]:
-        """Of the brightness of some pixels of each patch, in a shape that broadcasts against it."""
-        chosen = np.where(among, self.brightness, np.nan).reshape(len(among), -1)
-        return [quantile[:, None, None] for quantile in row_quantiles(chosen, *shares)]
 
 
 class SegmentationMethod(Protocol):
@@ -53,7 +32,7 @@ def histogram(patches: Patches) -> Mask:
     It assumes no shape, but it picks out bright noise, and so finds a spot even on bare glass.
     """
     near = patches.distance <= patches.pitch / 2
-    low, high = patches.quantiles(near, 0.8, 0.95)
+    low, high = quantiles(patches.brightness, near, 0.8, 0.95)
     return near & (patches.brightness >= low) & (patches.brightness <= high)
 
 
@@ -67,17 +46,17 @@ def seeded_region(patches: Patches) -> Mask:
         patches.distance <= patches.pitch / 2,
         patches.distance <= np.maximum(0.7 * patches.radius, 1),
     )
-    [glass], [level] = patches.quantiles(~allowed, 0.5), patches.quantiles(middle, 0.5)
+    [glass], [level] = (
+        quantiles(patches.brightness, ~allowed, 0.5),
+        quantiles(patches.brightness, middle, 0.5),
+    )
     region = middle & (patches.brightness >= level)
     for _ in range(int(patches.pitch / 2)):
-        mean = np.sum(patches.brightness * region, (1, 2), keepdims=True) / region.sum(
-            (1, 2), keepdims=True
-        ).clip(1)
-        spot_like = allowed & (patches.brightness > (np.minimum(mean, 2 * level) + glass) / 2)
-        grown = region | (ndimage.binary_dilation(region, SIDEWAYS) & spot_like)
-        if np.array_equal(grown, region):
+        halfway = (np.minimum(mean(patches.brightness, region), 2 * level) + glass) / 2
+        larger = region | (grown(region) & allowed & (patches.brightness > halfway))
+        if np.array_equal(larger, region):
             break
-        region = grown
+        region = larger
     return region
 
 

@@ -41,8 +41,8 @@ def draw_slide(array: Hybridisation, run: PrintRun, scenario: Scenario, streams:
     glass = array.background(scenario, x, y).astype(np.float32)
     for channel, image in enumerate(spots):
         image *= grain
-        glow = glass[..., channel].repeat(step, axis=1)[:, :width].repeat(step, axis=0)[:height]
-        image += np.multiply(glow, open_glass, out=glow)
+        for band, glow in zip(batches(height, step), glass[..., channel], strict=True):
+            image[band] += open_glass[band] * glow.repeat(step)[:width]
         for discs in sorted(array.blemishes.values(), key=lambda discs: discs.wipes):
             _draw_discs(image, discs, channel)
         yield image

@@ -15,7 +15,7 @@ from teachchip.core.spots import CHANNELS, Spots
 from teachchip.formats.images import MOST_PIXELS
 from teachchip.quantify.flags import flag_spots
 from teachchip.quantify.peaks import LARGEST_PITCH, SMALLEST_PITCH
-from teachchip.quantify.registration import shifted
+from teachchip.quantify.registration import shift
 
 from .drawing import HOLE_DEPTH, draw_slide
 from .hybridisation import Hybridisation
@@ -63,7 +63,7 @@ def render(
             light, scanner.blur / scanner.pixel_size, truncate=2.5, mode="nearest", output=light
         )
         if channel == "green":
-            light = shifted(
+            shift(
                 light, scanner.misregistration_sd / scanner.pixel_size * streams.normal("misregistration", 2)
             )
         detector, image = streams.of(channel)(f"detector at gain {gain:g}"), np.empty(run.shape, np.uint16)

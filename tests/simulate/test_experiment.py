@@ -72,7 +72,11 @@ def test_spot_tables_match_what_the_scans_would_give():
     measured = pipeline.quantify_scans(experiment.samples.arrays, experiment.scan, experiment.layout)
     from_pixels, direct = normalise.log_ratios(measured), normalise.log_ratios(experiment.spots())
     used = from_pixels.weights * direct.weights > 0
-    assert np.median(np.abs(from_pixels.m - direct.m)[used]) < 0.05
+    true = experiment.truth.spots.eval("log(red + 1e-9) - log(green + 1e-9)").to_numpy().reshape(
+        2, -1
+    ).T / np.log(2)
+    errors = [np.median(np.abs(ratios.m - true)[used]) for ratios in (from_pixels, direct)]
+    assert errors[0] == pytest.approx(errors[1], rel=0.25) and errors[0] < 0.05
     assert np.median(np.abs(from_pixels.a - direct.a)[used]) < 0.15
 
 
