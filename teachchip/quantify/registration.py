@@ -47,11 +47,16 @@ def register(scan: Scan, pitch: float) -> Scan:
 def shift(image: Floats, offset: Floats) -> Floats:
     """Move the image, in place, right and down by any fraction of a pixel. Its edge fills what is left bare.
 
-    >>> shift(np.array([[0.0, 8, 0, 0]]), np.array([1.25, 0])).tolist()
-    [[0.0, 0.0, 6.0, 2.0]]
+    The interpolation is cubic (Keys, 1981). A linear one would blur this channel alone, and so bias every
+    ratio.
+
+    >>> shift(np.array([[0.0, 1, 4, 9, 16, 25]]), np.array([0.5, 0]))[0, 2:5].tolist()
+    [2.25, 6.25, 12.25]
     """
     for axis, distance in zip((1, 0), offset.tolist(), strict=True):
-        if reach := ceil(abs(distance)):
-            shares = np.maximum(1 - np.abs(np.arange(-reach, reach + 1) - distance), 0)
+        if distance:
+            reach = ceil(abs(distance)) + 1
+            t = np.abs(np.arange(-reach, reach + 1) - distance).clip(0, 2)
+            shares = np.where(t < 1, np.polyval([1.5, -2.5, 0, 1], t), np.polyval([-0.5, 2.5, -4, 2], t))
             ndimage.convolve1d(image, shares, axis, output=image, mode="nearest")
-    return image
+    return image.clip(0, None, out=image)

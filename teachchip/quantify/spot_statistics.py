@@ -24,7 +24,7 @@ def measure_patches(
 
     middle = _bounds(inside)  # most of a patch is in no spot
     spot, channels = inside[middle], {channel: pixels[middle] for channel, pixels in patches.channels.items()}
-    clipped = {channel: spot & (pixels >= ceilings[channel]) for channel, pixels in channels.items()}
+    clipped = {channel: spot & (pixels >= 0.999 * ceilings[channel]) for channel, pixels in channels.items()}
     used = faithful = _unsaturated(spot, np.any(list(clipped.values()), axis=0))
     if suppress_dust:
         net = {channel: pixels - measures[f"{channel}_background"] for channel, pixels in channels.items()}
