@@ -82,6 +82,10 @@ def stage_scores(score: "Score") -> list[str]:
         sentences.append(
             f"RMS error of M: {before}{error.after:.3f} after{'' if before else ' normalisation'}."
         )
+    if relatives := sum(calls.relatives for calls in score.calls_at()):
+        sentences.append(
+            f"Cross-hybridisation can explain {counted(relatives, 'false call')} at q < {USUAL_LEVEL}."
+        )
     if strangers := max((calls.unknown for calls in score.calls), default=0):
         sentences.append(
             f"{counted(strangers, 'call')} named no gene of the experiment, and counted as false."

@@ -54,6 +54,8 @@ class Calls:
     """Changed genes that were called, but with the opposite sign."""
     unknown: int
     """Calls on ids that the experiment does not have; they are among the false ones."""
+    relatives: int
+    """False calls on relatives of changed genes, whose probes catch some of the changed transcript."""
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,8 @@ def score_calls(table: pd.DataFrame, truth: Truth) -> list[Calls]:
         genes = beside_truth(rows, truth, contrast)
         true, estimate = genes[["true_log2_fold", "log2_fold"]].to_numpy(float).T
         changed, twofold = np.abs(true) > 1e-6, np.abs(true) > 1 - 1e-6
+        family = truth.genes.set_index("id")["family"].reindex(genes.index).to_numpy()
+        related = ~changed & (family > 0) & np.isin(family, family[changed])
         for level in LEVELS:
             called = genes["q"].to_numpy() < level
             calls, false = int(called.sum()), int((called & ~changed).sum())
@@ -162,6 +166,7 @@ def score_calls(table: pd.DataFrame, truth: Truth) -> list[Calls]:
                     sensitivity_twofold=large,
                     wrong_way=int((called & changed & (true * estimate < 0)).sum()),
                     unknown=int((called & np.isnan(true)).sum()),
+                    relatives=int((called & related).sum()),
                 )
             )
     return scores
