@@ -14,8 +14,8 @@ import pandas as pd
 from scipy.cluster.hierarchy import linkage
 from timing import HAVE_R, run_r
 
-from teachchip import cluster, differential, formats, normalise, quantify, simulate, workflows
-from teachchip.core import Expression, Samples
+from teachchip import cluster, differential, formats, normalise, quantify, simulate, summarise, workflows
+from teachchip.core import Expression, Probes, Samples
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Case:
     """R code, or a Python function, that gives the same numbers as ours."""
     data: Mapping[str, np.ndarray] = field(default_factory=dict)
     peer_name: str = "limma"
+    repeats: int = 3
 
 
 def _yeast(genes: int, arrays: int) -> dict[str, Any]:
@@ -135,6 +136,31 @@ def scans(_: Path) -> Iterator[Case]:
         )
 
 
+def genechips(folder: Path) -> Iterator[Case]:
+    """affy is given its CDF ready parsed, as its packages hold it; we parse ours each time."""
+    chip = {"genes.count": 22_283, "chip.pairs": [11, 11], "chip.side": 712, "design.replicates": 10}
+    workflows.simulate("genechip", folder, overrides=chip, scans=False)
+    if HAVE_R:
+        run_r("cdf <- makecdfenv::make.cdf.env('layout.cdf'); save(cdf, file='cdf.rda')", folder)
+    read = "library(affy); load('cdf.rda', .GlobalEnv); x <- ReadAffy(celfile.path='spots', cdfname='cdf');"
+    for method, theirs in (("rma", "exprs(rma(x, verbose=FALSE))"), ("mas5", "log2(exprs(mas5(x)))")):
+
+        def ours(method: str = method) -> np.ndarray:
+            cells = np.array(
+                [formats.read_cel(path).intensities.ravel() for path in sorted(folder.glob("spots/*"))]
+            )
+            return summarise.METHODS[method](Probes(formats.read_cdf(folder / "layout.cdf"), (), cells))
+
+        code = f"capture.output({{ {read} e <- {theirs} }}); e"
+        yield Case(
+            f"20 CEL files of HG-U133A size to {method}",
+            ours,
+            code,
+            peer_name="affy",
+            repeats=3 if method == "rma" else 1,
+        )
+
+
 def trees(_: Path) -> Iterator[Case]:
     for genes in (600, 6_200):
         profiles = np.random.default_rng(0).normal(size=(genes, 18))
@@ -156,4 +182,4 @@ def commands(folder: Path) -> Iterator[Case]:
     yield Case("Whole process: `teachchip demo`", partial(_command, "demo", "-o", folder, "--force"))
 
 
-CASES = [loess, moderated_t, spot_files, scans, trees, commands]
+CASES = [loess, moderated_t, spot_files, scans, genechips, trees, commands]

@@ -2,7 +2,8 @@
 
     python benchmarks/run.py [WORD ...]      only the rows whose names hold one of the words
 
-Peers in R need Rscript with limma; without it their times are left blank. Each time is the best of three.
+Peers in R need Rscript with limma, affy and makecdfenv; without it their times are left blank.
+Each time is the best of three, but for a peer that takes minutes.
 """
 
 import sys
@@ -18,7 +19,7 @@ def measure(case: Case, folder: Path) -> list[str]:
     seconds, answer = best_time(case.ours)
     cells = [case.name, f"{seconds:.3f}"]
     peer = (
-        time_in_r(case.peer, case.data, folder)
+        time_in_r(case.peer, case.data, folder, case.repeats)
         if isinstance(case.peer, str)
         else case.peer and best_time(case.peer)
     )

@@ -27,7 +27,9 @@ def run_r(code: str, folder: Path) -> str:
     return subprocess.run(script, cwd=folder, capture_output=True, text=True, check=True).stdout
 
 
-def time_in_r(code: str, data: Mapping[str, np.ndarray], folder: Path) -> tuple[float, np.ndarray] | None:
+def time_in_r(
+    code: str, data: Mapping[str, np.ndarray], folder: Path, repeats: int
+) -> tuple[float, np.ndarray] | None:
     """Time an expression inside R, with the matrices already loaded, and bring back its value."""
     if not HAVE_R:
         return None
@@ -35,6 +37,6 @@ def time_in_r(code: str, data: Mapping[str, np.ndarray], folder: Path) -> tuple[
     for name, matrix in data.items():
         matrix.astype(float).T.tofile(folder / name)
         loading += f"{name} <- matrix(readBin('{name}', 'double', {matrix.size}), {len(matrix)});"
-    timing = f"cat(min(replicate({REPEATS}, system.time(answer <<- {{ {code} }})[['elapsed']])));"
+    timing = f"cat(min(replicate({repeats}, system.time(answer <<- {{ {code} }})[['elapsed']])));"
     seconds = run_r(f"{loading} {timing} writeBin(as.double(answer), 'answer')", folder)
     return float(seconds), np.fromfile(folder / "answer")

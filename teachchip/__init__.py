@@ -25,6 +25,7 @@ __getattr__, __dir__, _ = lazy_loader.attach(
         "quantify",
         "report",
         "simulate",
+        "summarise",
         "validate",
         "workflows",
     ],

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import Field, PlainSerializer, PlainValidator
 
-from teachchip import differential, normalise, quantify
+from teachchip import differential, normalise, quantify, summarise
+from teachchip.core.chips import Probes
 from teachchip.core.errors import TeachchipError, listing
 from teachchip.core.expression import Expression
 from teachchip.core.layout import Layout
@@ -52,7 +54,12 @@ class NormaliseSettings(Section):
     background: Annotated[Method, _one_of(lambda: normalise.BACKGROUND_METHODS, "correction"), _BY_NAME] = (
         "floor"
     )
-    method: Annotated[Method, _one_of(lambda: normalise.METHODS, "normalisation"), _BY_NAME] | None = None
+    method: (
+        Annotated[
+            Method, _one_of(lambda: {**normalise.METHODS, **summarise.METHODS}, "normalisation"), _BY_NAME
+        ]
+        | None
+    ) = None
     span: float = Field(default=0.3, ge=0.05, le=1)
     use_flags: bool = True
 
@@ -93,6 +100,10 @@ class Analysis:
     notes: tuple[str, ...] = ()
     """What the user should know to read the results rightly."""
     simulated: bool = False
+    probes: Probes | None = None
+    chip_quality: "summarise.ChipQuality | None" = None
+    detection: pd.DataFrame | None = None
+    """With MAS5: `array`, `feature`, `p` and `call`."""
 
 
 def quantify_scans(
@@ -148,6 +159,31 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
     )
 
 
+def summarise_stage(probes: Probes, samples: Samples | None, settings: Settings) -> Analysis:
+    """The GeneChips' counterpart of normalisation."""
+    method = settings.normalise.method or "rma"
+    expression = summarise.summarise_probes(probes, samples, method=method)
+    quality, detection = summarise.chip_quality(probes), None
+    notes = [
+        f"Chip '{chip}' stands out: {why}. Consider leaving it out." for chip, why in quality.faults().items()
+    ]
+    if method == "mas5":
+        p = summarise.detection_p(probes).ravel("F")
+        detection = pd.MultiIndex.from_product(
+            [probes.arrays, probes.layout.probe_sets], names=["array", "feature"]
+        ).to_frame(index=False)
+        detection = detection.assign(p=p, call=summarise.detection_calls(p))
+    return Analysis(
+        settings.model_copy(update={"normalise": NormaliseSettings(method=method)}),
+        replace(expression, values=expression.values.round(6)),
+        notes=tuple(notes),
+        simulated=probes.simulated,
+        probes=probes,
+        chip_quality=quality,
+        detection=detection,
+    )
+
+
 def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -> Analysis:
     expression, notes = analysis.expression, []
     comparison = differential.compare_groups(expression, compare, **dict(analysis.settings.differential))
@@ -177,16 +213,18 @@ def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -
 
 
 def analyse(
-    data: Spots | Expression,
+    data: Spots | Probes | Expression,
     samples: Samples | None = None,
     *,
     compare: Sequence[tuple[str, str]] = (),
     settings: Settings | None = None,
 ) -> Analysis:
-    """Normalise spots, then compare the groups if the samples are known."""
+    """Normalise spots or summarise probes, then compare the groups if the samples are known."""
     settings = settings or Settings()
     if isinstance(data, Spots):
         analysis = normalise_stage(data, samples, settings)
+    elif isinstance(data, Probes):
+        analysis = summarise_stage(data, samples, settings)
     else:
         analysis = Analysis(settings, replace(data, samples=samples or data.samples))
     return compare_if_possible(analysis, compare)

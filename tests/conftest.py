@@ -35,11 +35,13 @@ def limma():
 
     if (
         not shutil.which("Rscript")
-        or subprocess.run(["Rscript", "-e", "library(limma)"], capture_output=True).returncode
+        or subprocess.run(
+            ["Rscript", "-e", "library(limma); library(affy); library(makecdfenv)"], capture_output=True
+        ).returncode
     ):
         if os.environ.get("TEACHCHIP_REQUIRE_R"):
             pytest.fail("R with limma is required")
-        pytest.skip("needs R with limma")
+        pytest.skip("needs R with limma, affy and makecdfenv")
     return run
 
 

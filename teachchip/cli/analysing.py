@@ -24,7 +24,8 @@ from . import options
 def analyse(source: Path, output: Path, open_report: bool, **arguments: Any) -> None:
     """Run every stage that the input allows, and write a report.
 
-    INPUT is an experiment or results folder, a folder of scans or of GenePix or Spot files, or one table.
+    INPUT is an experiment or results folder, a folder of scans or of GenePix, Spot or CEL files, or one
+    table.
 
     \b
     Examples:
@@ -96,24 +97,29 @@ def quantify(images: tuple[Path, ...], output: Path, **arguments: Any) -> None:
 @click.command()
 @options.source
 @options.output
-@options.named("--method", "One of {normalise.METHODS}. By default the first, if there are spots enough.")
+@options.named(
+    "--method",
+    "One of {normalise.METHODS}; by default the first, if there are spots enough. "
+    "For GeneChips, one of {summarise.METHODS}.",
+)
 @options.samples
 @options.layout
 @options.overrides("normalise.span=0.4")
 @options.force
 def normalise(source: Path, output: Path, **arguments: Any) -> None:
-    """Turn scans or spot tables into normalised log ratios.
+    """Turn scans, spot tables or CEL files into log2 values.
 
     \b
     Examples:
       teachchip normalise experiment -o results
       teachchip normalise gpr-files -o results --method loess
+      teachchip normalise cel-files -o results --layout HG-U133A.cdf --method mas5
     """
     from . import summaries, terminal
 
     analysis = terminal.run(workflows.normalise, source, output, **arguments)
     summaries.show_analysis(analysis)
-    terminal.heading(f"Log ratios written to {output / 'expression.tsv'}")
+    terminal.heading(f"Log2 values written to {output / 'expression.tsv'}")
     targets = [] if analysis.expression.samples else ["--samples", "TARGETS_FILE"]
     terminal.suggest("find the genes that changed", "differential", output, "-o", output, *targets)
 

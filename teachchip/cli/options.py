@@ -19,7 +19,9 @@ source = click.argument("source", metavar="INPUT", type=PATH)
 output = click.option("-o", "--output", metavar="DIR", type=PATH, required=True, help="The folder to write.")
 force = click.option("--force", is_flag=True, help="Replace the output of an earlier run without asking.")
 open_report = click.option("--open", "open_report", is_flag=True, help="Open the report in a browser.")
-layout = click.option("--layout", metavar="GAL", type=PATH, help="The GAL file that names the spots.")
+layout = click.option(
+    "--layout", metavar="FILE", type=PATH, help="The GAL that names the spots, or the CDF of a GeneChip."
+)
 samples = click.option(
     "--samples",
     metavar="FILE",

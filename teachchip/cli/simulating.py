@@ -51,7 +51,7 @@ def _list_scenarios(context: click.Context, _option: click.Parameter, wanted: bo
 @options.output
 @click.option("--seed", metavar="N", type=int, help="The same seed gives the same files. By default 1.")
 @options.overrides("design.replicates=3")
-@click.option("--no-scans", is_flag=True, help="Write spot tables in place of images.")
+@click.option("--no-scans", is_flag=True, help="Write spot tables or CEL files in place of images.")
 @click.option(
     "--list",
     is_flag=True,
@@ -75,7 +75,7 @@ def simulate(scenario: str, output: Path, no_scans: bool, **arguments: Any) -> N
     from . import summaries, terminal
 
     experiment = terminal.run(workflows.simulate, scenario, output, scans=not no_scans, **arguments)
-    terminal.heading(f"Simulated {'spot tables' if no_scans else 'scans'} written to {output}")
+    terminal.heading(f"Simulated {'intensities' if no_scans else 'scans'} written to {output}")
     summaries.show_experiment(experiment)
     unbiased = ["--set", "normalise.method=none"] if experiment.scenario.ideal else []
     terminal.suggest("analyse it", "analyse", output, "-o", f"{output.resolve().name}-results", *unbiased)
@@ -86,12 +86,13 @@ def simulate(scenario: str, output: Path, no_scans: bool, **arguments: Any) -> N
 @click.option(
     "-o", "--output", metavar="FILE", type=options.PATH, required=True, help="The scenario to write: a .toml."
 )
+@options.layout
 @options.palette
 @options.force
 def fit(source: Path, output: Path, **arguments: Any) -> None:
     """Make a scenario that resembles your own arrays.
 
-    INPUT is a folder of scans or spot tables, or one spot table. A page beside the scenario compares the
+    INPUT is a folder of scans, spot tables or CEL files. A page beside the scenario compares the
     real arrays with simulated ones.
 
     \b

@@ -14,7 +14,7 @@ from teachchip.report import summary
 from . import terminal
 
 if TYPE_CHECKING:
-    from teachchip.simulate.experiment import Experiment
+    from teachchip.simulate.culture import Culture
     from teachchip.validate.scores import Score
 
 _TOP_GENES = 5
@@ -29,11 +29,14 @@ def show_analysis(analysis: Analysis, *, top_genes: bool = True) -> None:
         terminal.table(summary.top_genes(analysis.comparison.ranked(), _TOP_GENES).drop(columns="p"))
 
 
-def show_experiment(experiment: "Experiment") -> None:
+def show_experiment(experiment: "Culture") -> None:
     genes, arrays = len(experiment.biology.id), len(experiment.samples.arrays)
     terminal.say([f"{counted(genes, 'gene')} on {counted(arrays, 'array')}; seed {experiment.seed}."])
-    changed = experiment.truth.differential.groupby("contrast", sort=False)["changed"].sum()
-    terminal.say(f"{contrast}: {counted(count, 'gene')} changed." for contrast, count in changed.items())
+    baseline, *others = experiment.scenario.groups
+    changed = (experiment.biology.log2_folds[others] != 0).sum()
+    terminal.say(
+        f"{group} vs {baseline}: {counted(count, 'gene')} changed." for group, count in changed.items()
+    )
 
 
 def show_grid(spots: Spots) -> None:

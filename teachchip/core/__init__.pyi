@@ -1,3 +1,4 @@
+from .chips import ChipLayout, Probes
 from .errors import FileError, TeachchipError
 from .expression import Expression
 from .layout import Layout
@@ -10,11 +11,13 @@ __all__ = [
     "FULL_SCALE",
     "GREEN",
     "RED",
+    "ChipLayout",
     "Expression",
     "FileError",
     "Flag",
     "Grid",
     "Layout",
+    "Probes",
     "Progress",
     "Samples",
     "Scan",

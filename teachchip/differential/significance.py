@@ -48,8 +48,9 @@ def moderated_t(expression: Expression, samples: Samples, contrasts: Floats) -> 
 def moderated_t_with_trend(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
     """t with each gene's variance drawn towards that of equally bright genes, where brightness is known."""
     fit = fit_biological_replicates(expression, samples, contrasts)
-    trend_is_known = expression.a is not None and np.count_nonzero(fit.df) >= FEWEST_SPOTS
-    intensity = row_means(expression.a) if expression.a is not None and trend_is_known else None
+    brightness = expression.values if expression.kind == "intensities" else expression.a
+    enough = np.count_nonzero(fit.df) >= FEWEST_SPOTS
+    intensity = row_means(brightness) if brightness is not None and enough else None
     return _t_test(fit, estimate_prior(fit.variance, fit.df, intensity=intensity))
 
 

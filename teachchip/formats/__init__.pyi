@@ -1,3 +1,5 @@
+from .cdf import read_cdf
+from .cel import Cel, read_cel, write_cel
 from .channels import read_scan
 from .gal import read_gal
 from .gene_list import read_differential
@@ -9,7 +11,10 @@ from .targets import read_sample_sheet, read_targets
 from .tsv import write_table
 
 __all__ = [
+    "Cel",
     "Matrix",
+    "read_cdf",
+    "read_cel",
     "read_differential",
     "read_gal",
     "read_grid",
@@ -18,6 +23,7 @@ __all__ = [
     "read_scan",
     "read_spots",
     "read_targets",
+    "write_cel",
     "write_grid",
     "write_scan",
     "write_table",

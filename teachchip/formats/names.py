@@ -10,7 +10,7 @@ ONE_CHANNEL = "One channel"
 
 COMPOSITE_SUFFIXES = (".png", ".jpg", ".jpeg")
 IMAGE_SUFFIXES = (".tif", ".tiff", *COMPOSITE_SUFFIXES)
-_SUFFIX = re.compile(r"(\.(gpr|spot|tsv|csv|txt|tiff?|png|jpe?g))?(\.gz)?$", re.IGNORECASE)
+_SUFFIX = re.compile(r"(\.(gpr|spot|cel|cdf|tsv|csv|txt|tiff?|png|jpe?g))?(\.gz)?$", re.IGNORECASE)
 
 # In order of trust: a number in a name may be a slide's and not a laser's.
 _DYE = re.compile(r"cy[ _-]?[35](?!\d)|cyanine[ _-]?[35]", re.IGNORECASE)

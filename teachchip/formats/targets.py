@@ -14,7 +14,7 @@ from .text import read_text
 
 _FILE_COLUMNS = ("FileName", "File", "Files", "FileNames", "FileNameCy5")
 _NAME_COLUMNS = ("Name", "Names", "Label", "Labels", "Array", "ArrayName", "SlideName")
-_SAMPLE_COLUMNS = ("sample", "sample name", "sample id", "samples")
+_SAMPLE_COLUMNS = ("sample", "sample name", "sample id", "samples", "FileName", "file")
 _GROUP_COLUMNS = ("group", "condition", "treatment", "class")
 
 
@@ -25,7 +25,7 @@ def _dye_keys(keys: set[str], dye: str) -> list[str]:
 
 def is_targets_header(keys: set[str]) -> bool:
     two_colour = _dye_keys(keys, "cy3") and _dye_keys(keys, "cy5")
-    return bool(two_colour) or ("target" in keys and bool(keys & {"name", "filename"}))
+    return bool(two_colour) or ("target" in keys and bool(keys & {"name", "filename", "file"}))
 
 
 def is_sheet_header(keys: set[str]) -> bool:

@@ -1,4 +1,5 @@
 from .background import BACKGROUND_METHODS, BackgroundMethod
+from .between_arrays import quantile_normalise
 from .folds import Fold, fold_change
 from .local_regression import lowess
 from .ratios import LogRatios, log_ratios
@@ -15,5 +16,6 @@ __all__ = [
     "log_ratios",
     "lowess",
     "normalise_spots",
+    "quantile_normalise",
     "suitable_method",
 ]

@@ -1,4 +1,5 @@
 from .bias import ma_figure, mxy_figure
+from .chips import chip_images_figure, chip_quality_figure, probe_set_figure, probes_figure
 from .drawings import Dendrogram, HeatMap, ScanDrawing, Scatter
 from .full_size import drawing_figure
 from .palettes import PALETTES, Palette
@@ -14,11 +15,15 @@ __all__ = [
     "Palette",
     "ScanDrawing",
     "Scatter",
+    "chip_images_figure",
+    "chip_quality_figure",
     "drawing_figure",
     "grid_figure",
     "ma_figure",
     "mxy_figure",
     "p_value_figure",
+    "probe_set_figure",
+    "probes_figure",
     "save_figure",
     "scan_figure",
     "statistics_figure",

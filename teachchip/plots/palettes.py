@@ -25,7 +25,11 @@ class Palette:
     def overlay(self, scan: "Scan") -> Floats:
         """The scan as RGB from 0 to 1."""
         light = self.brightness(scan)
-        return light[..., [0, 0, 0]] if scan.green is None else self.mixed(light)
+        return (
+            light[..., [0, 0, 0]]
+            if scan.green is None
+            else np.minimum(light @ np.float32([self.cy5, self.cy3]), 1)
+        )
 
     def brightness(self, scan: "Scan") -> Floats:
         """Each pixel's two channels from 0 to 1, on a square-root scale so that dim spots show."""
@@ -36,9 +40,6 @@ class Palette:
             (image - np.float32(floor)) / np.float32(top) for image, floor in zip(images, glass, strict=True)
         ]
         return np.sqrt(np.clip(np.stack(light, axis=-1), 0, 1))
-
-    def mixed(self, brightness: Floats) -> Floats:
-        return np.minimum(brightness @ np.array([self.cy5, self.cy3], np.float32), 1)
 
     def ratio_colours(self, log2_ratio: Floats, limit: float) -> Floats:
         """RGB from Cy3's colour at -limit, through black for no change, to Cy5's; grey for missing."""

@@ -59,12 +59,18 @@ def _scan(drawing: ScanDrawing, canvas: Canvas) -> list[Text]:
     scale = min((canvas.width - 2) // 2 / width, 2 * (canvas.height - 1) / height)
     rows, columns = max(round(height * scale / 2), 1), max(round(width * scale), 1)
     light = canvas.palette.brightness(drawing.scan)
-    pixels = canvas.palette.mixed(_shrunk(light, 2 * rows, columns))
+    pixels = _shrunk(canvas.palette.overlay(drawing.scan), 2 * rows, columns)
     red, green = np.moveaxis(_shrunk(light, rows, columns), -1, 0)
     initials = [word[0] for word in canvas.palette.words]
     letters = np.select([red > 1.35 * green, green > 1.35 * red], initials[:2], initials[2])
     strength = np.maximum(red, green)
     letters = np.select([strength > 0.5, strength > 0.22], [np.char.upper(letters), letters], " ")
+    key = ", ".join(f"{word[0].upper()} {word}" for word in canvas.palette.words) + "; small letters are dim"
+    if drawing.scan.green is None:
+        letters, key = (
+            np.select([strength > 0.6, strength > 0.35, strength > 0.18], list("#+."), " "),
+            "# bright, + middling, . dim",
+        )
     marks = {
         (int(y / height * rows), int(x / width * columns)): label[:1] or "o" for x, y, label in drawing.labels
     }
@@ -84,8 +90,7 @@ def _scan(drawing: ScanDrawing, canvas: Canvas) -> list[Text]:
                 line.append("." if letters[row, column] != " " else " ")
         beside: list[Text | str] = [line, "  "] if canvas.colour or marks else []
         lines.append(Text.assemble(*beside, "".join(letters[row])))
-    key = ", ".join(f"{word[0].upper()} {word}" for word in canvas.palette.words)
-    return [*lines, Text(f"In letters: {key}; small letters are dim.", "dim")]
+    return [*lines, Text(f"In letters: {key}.", "dim")]
 
 
 def _labels(names: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""From the pixels of a scan to spot intensities."""
+"""From the pixels of a scan to spot or cell intensities."""
 
 import lazy_loader
 

@@ -1,3 +1,4 @@
+from .chip_cells import find_corners, read_cells
 from .flags import flag_spots
 from .gains import combine_gains
 from .gridding import check_grid, find_grid
@@ -17,8 +18,10 @@ __all__ = [
     "channel_offset",
     "check_grid",
     "combine_gains",
+    "find_corners",
     "find_grid",
     "flag_spots",
     "measure_spots",
     "quantify_scan",
+    "read_cells",
 ]

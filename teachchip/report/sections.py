@@ -21,6 +21,7 @@ from teachchip.simulate.truth import Truth
 from teachchip.validate.scores import Score
 
 from .blocks import Block, Picture, Section, Table
+from .chips import chip_blocks
 from .page import write_page
 from .summary import call_scores, findings, number, stage_scores, top_genes
 
@@ -46,6 +47,9 @@ class Report:
         sections = [Section("The arrays", list(self._arrays()))]
         if self.scan is not None and analysis.spots is not None:
             sections.append(Section("From pixels to spots", list(self._spots(self.scan, analysis.spots))))
+        if analysis.probes is not None and analysis.chip_quality is not None:
+            chips = chip_blocks(analysis.probes, analysis.chip_quality, analysis.expression)
+            sections.append(Section("From probes to genes", list(chips)))
         if analysis.ratios is not None:
             sections.append(Section("Removing bias", list(self._bias(analysis.ratios))))
         if analysis.comparison is not None:

@@ -37,6 +37,14 @@ def findings(analysis: Analysis) -> list[str]:
             f"Background correction: {method_name(options.background)}. Normalisation: "
             f"{method_name(options.method)}."
         )
+    elif (probes := analysis.probes) is not None:
+        chips, sets = counted(len(probes.arrays), "chip"), counted(len(expression.features), "probe set")
+        sentences.append(
+            f"{chips} of type {probes.layout.name}, with {sets}. Summary: "
+            f"{method_name(analysis.settings.normalise.method)}."
+        )
+        if analysis.detection is not None:
+            sentences.append(f"Called present: {(analysis.detection['call'] == 'P').mean():.0%}.")
     else:
         sentences.append(f"{arrays} of {counted(len(expression.features), 'feature')}.")
     if (comparison := analysis.comparison) is not None and expression.samples is not None:
@@ -76,6 +84,10 @@ def stage_scores(score: "Score") -> list[str]:
         sentences.append(
             f"Spots placed: {placement.placed:.2%} of {placement.spots:,}, "
             f"with a median error of {placement.median_error:.2f} pixel."
+        )
+    if score.cell_correlation is not None:
+        sentences.append(
+            f"Cells read: their logs correlate with the true ones at {score.cell_correlation:.4f} or better."
         )
     if error := score.ratio_error:
         before = "" if error.before is None else f"{error.before:.3f} before normalisation, "

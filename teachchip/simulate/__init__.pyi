@@ -1,14 +1,17 @@
 from .catalogue import bundled_scenarios, load_scenario
+from .chip_experiment import ChipExperiment, simulate_chips
 from .experiment import Experiment, simulate_experiment
 from .scenario import Scenario
 from .truth import Truth, read_truth
 
 __all__ = [
+    "ChipExperiment",
     "Experiment",
     "Scenario",
     "Truth",
     "bundled_scenarios",
     "load_scenario",
     "read_truth",
+    "simulate_chips",
     "simulate_experiment",
 ]

@@ -81,24 +81,22 @@ def make_biology(scenario: Scenario, streams: Streams) -> Biology:
     family = _sets(np.arange(count) >= len(named), families, genes.family_size, streams("families"))
     sd = genes.biological_sd * np.exp(genes.biological_sd_spread * streams.normal("gene variance", count))
 
-    controls = control_table(scenario.controls)
+    controls, levels = control_table(scenario.controls, len(scenario.groups))
     if clash := [id_ for id_ in controls.index if id_ in taken]:
         raise TeachchipError(
             f"A control is called '{clash[0]}', and so is one of your genes. Rename the gene."
         )
-    not_baseline, none = np.arange(len(scenario.groups)) > 0, np.zeros(len(controls), int)
+    finite, none = np.nan_to_num(levels, neginf=0), np.zeros(len(controls), int)
     return Biology(
         id=np.array([*named.index, *ids, *controls.index], dtype=object),
         name=np.array([*names, *ids, *controls.index], dtype=object),
-        abundance=np.append(abundance, controls["abundance"]),
-        log2_folds=pd.DataFrame(
-            np.vstack([log2_folds, np.outer(controls["log2_fold"], not_baseline)]), columns=scenario.groups
-        ),
-        sd=np.append(sd, genes.biological_sd / 2 * (controls["kind"] == "housekeeping")),
+        abundance=np.append(abundance, levels[:, 0]),
+        log2_folds=pd.DataFrame(np.vstack([log2_folds, finite - finite[:, :1]]), columns=scenario.groups),
+        sd=np.append(sd, genes.biological_sd / 2 * (controls == "housekeeping")),
         module=np.append(module, none),
         module_sd=genes.module_sd,
         family=np.append(family, none),
-        kind=np.array(["gene"] * count + list(controls["kind"]), dtype=object),
+        kind=np.array(["gene"] * count + list(controls), dtype=object),
     )
 
 

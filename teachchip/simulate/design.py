@@ -15,7 +15,9 @@ def make_samples(scenario: Scenario) -> Samples:
     design = scenario.design
     replicates = range(1, design.replicates + 1)
     group_of = {f"{group}-{number}": group for group in scenario.groups for number in replicates}
-    channels = ["Cy3", "Cy5"] if scenario.scanner.channels == 2 else ["Target"]
+    channels = (
+        ["Cy3", "Cy5"] if scenario.scanner.channels == 2 and scenario.platform == "slide" else ["Target"]
+    )
     pairs: Sequence[tuple[str, ...]] = [
         (pair.cy3, pair.cy5) for pair in design.arrays or ()
     ] or _direct_pairs(scenario)

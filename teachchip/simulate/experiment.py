@@ -1,45 +1,29 @@
-"""A simulated experiment, in memory: biology, then samples, then slides, then scans."""
+"""A simulated experiment on slides, in memory: biology, then samples, then slides, then scans."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
 
 import numpy as np
 import pandas as pd
 
-from teachchip.core.errors import TeachchipError
 from teachchip.core.layout import Layout
-from teachchip.core.numerics import Floats
-from teachchip.core.samples import Samples
 from teachchip.core.scan import Scan
 from teachchip.core.settings import Overrides
 from teachchip.core.spots import GREEN, RED, Spots
-from teachchip.differential.contrasts import Contrast
 
-from .biology import Biology, make_biology
-from .catalogue import load_scenario, recorded_seed
-from .design import make_samples
+from .culture import Culture, ScenarioSource, grow
 from .hybridisation import Hybridisation, hybridise
 from .printing import PrintRun, plan_print_run
 from .scanner import amplification, render, tabulate
-from .scenario import Scenario
 from .streams import Streams
 from .truth import Truth
 
-MOST_MEASUREMENTS = 50_000_000  # spots × arrays
-
 
 @dataclass(frozen=True, eq=False)
-class Experiment:
+class Experiment(Culture):
     """Scans are drawn only when asked for, and come out the same in any order."""
 
-    scenario: Scenario
-    seed: int
-    biology: Biology
-    samples: Samples
     print_run: PrintRun
-    abundance: dict[str, Floats]
-    """Log2, by sample and then gene."""
     hybridisations: dict[str, Hybridisation]
 
     @property
@@ -61,29 +45,7 @@ class Experiment:
 
     @cached_property
     def truth(self) -> Truth:
-        biology = self.biology
-        labels = pd.DataFrame({"id": biology.id, "name": biology.name})
-        expressed = np.isfinite(biology.abundance)
-        level = np.where(expressed, biology.abundance, np.nan)
-        baseline, *others = self.scenario.groups
-        changes = [
-            pd.DataFrame({"contrast": str(Contrast(group, baseline)), "id": biology.id, "log2_fold": folds})
-            for group, folds in biology.log2_folds[others].items()
-        ]
-        differential = pd.concat(changes, ignore_index=True)
-        return Truth(
-            genes=labels.assign(
-                expressed=expressed,
-                log2_abundance=level,
-                sd=biology.sd,
-                module=biology.module,
-                family=biology.family,
-                kind=biology.kind,
-            ),
-            differential=differential.assign(changed=differential["log2_fold"] != 0),
-            expression=labels.join(pd.DataFrame(self.abundance).replace(-np.inf, np.nan)),
-            spots=pd.concat([self._true_spots(array) for array in self.samples.arrays], ignore_index=True),
-        )
+        return self.truth_with(pd.concat(map(self._true_spots, self.samples.arrays), ignore_index=True))
 
     def _true_spots(self, array: str) -> pd.DataFrame:
         one = self.hybridisations[array]
@@ -101,7 +63,7 @@ class Experiment:
 
 
 def simulate_experiment(
-    scenario: str | PathLike[str] | Scenario, *, seed: int | None = None, overrides: Overrides | None = None
+    scenario: ScenarioSource, *, seed: int | None = None, overrides: Overrides | None = None
 ) -> Experiment:
     """Run a scenario. The same seed always gives the same experiment.
 
@@ -109,25 +71,12 @@ def simulate_experiment(
     >>> int(experiment.truth.differential["changed"].sum()), experiment.spots().foreground.shape
     (400, (1024, 6, 2))
     """
-    seed = recorded_seed(scenario) if seed is None else seed
-    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**63:
-        raise TeachchipError(f"The seed cannot be {seed}. Give a whole number from 0 to 2^63 - 1.")
-    stated = load_scenario(scenario, overrides)
-    model, streams = stated.in_effect(), Streams(seed)
-    samples = make_samples(model)
-    if model.gene_count * model.slide.copies * len(samples.arrays) > MOST_MEASUREMENTS:
-        raise TeachchipError(
-            f"Spots times arrays come to more than {MOST_MEASUREMENTS:,}. Use fewer of either."
+    culture = grow(scenario, seed, overrides, platform="slide")
+    model, streams = culture.scenario.in_effect(), Streams(culture.seed)
+    run, arrays = plan_print_run(model, culture.biology, streams), {}
+    for row in culture.samples.targets.to_dict("records"):
+        pair = np.column_stack([culture.abundance[row.get(dye) or row["Target"]] for dye in ("Cy5", "Cy3")])
+        arrays[row["Name"]] = hybridise(
+            run, culture.biology, pair, model, streams, row["Name"], row.get("Batch", 1)
         )
-    biology = make_biology(model, streams)
-    run = plan_print_run(model, biology, streams)
-    assert samples.sheet is not None
-    group_of = dict(zip(samples.sheet["sample"], samples.sheet["group"], strict=True))
-    abundance = {name: biology.sample(group, streams.of(name)) for name, group in group_of.items()}
-    hybridisations = {}
-    for row in samples.targets.to_dict("records"):
-        pair = np.column_stack([abundance[row.get(dye) or row["Target"]] for dye in ("Cy5", "Cy3")])
-        hybridisations[row["Name"]] = hybridise(
-            run, biology, pair, model, streams, row["Name"], row.get("Batch", 1)
-        )
-    return Experiment(stated, int(seed), biology, samples, run, abundance, hybridisations)
+    return Experiment(**vars(culture), print_run=run, hybridisations=arrays)

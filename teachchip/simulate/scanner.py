@@ -4,6 +4,9 @@ The laser sets how many photons a dye gives off, and the photomultiplier how man
 Both brighten the image, but only more photons make it less noisy.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from scipy import ndimage
 
@@ -50,30 +53,36 @@ def _pixel_sd(counts: Floats, scenario: Scenario, channel: str, gain: float = 1)
     return np.sqrt(scenario.noise.additive**2 + counts_a_photon * counts)
 
 
+def detect(
+    light: Floats, blur: float, gain: float, noise_sd: Callable[[Floats], Floats], rng: np.random.Generator
+) -> np.ndarray:
+    """Blur the light (in place) and amplify it, add the detector's noise, and clip to 16 bits."""
+    ndimage.gaussian_filter(light, blur, truncate=2.5, mode="nearest", output=light)
+    image = np.empty(light.shape, np.uint16)
+    for rows in batches(len(light), _PIXELS_AT_ONCE // len(light[0])):
+        counts = light[rows] * float(gain)
+        counts += rng.standard_normal(counts.shape, np.float32) * noise_sd(counts)
+        image[rows] = np.rint(counts).clip(0, FULL_SCALE)
+    return image
+
+
 def render(
     array: Hybridisation, run: PrintRun, scenario: Scenario, streams: Streams, gain: float = 1
 ) -> Scan:
-    """Blur and amplify the slide's light, add the detector's noise, and clip to 16 bits."""
     check_scannable(run)
     scanner, images = scenario.scanner, []
     for (channel, at), light in zip(
         CHANNELS.items(), draw_slide(array, run, scenario, streams), strict=False
     ):
-        ndimage.gaussian_filter(
-            light, scanner.blur / scanner.pixel_size, truncate=2.5, mode="nearest", output=light
-        )
         if channel == "green":
             shift(
                 light, scanner.misregistration_sd / scanner.pixel_size * streams.normal("misregistration", 2)
             )
-        detector, image = streams.of(channel)(f"detector at gain {gain:g}"), np.empty(run.shape, np.uint16)
-        for rows in batches(len(light), _PIXELS_AT_ONCE // len(light[0])):
-            counts = light[rows] * float(gain * amplification(scanner)[at])
-            counts += detector.standard_normal(counts.shape, np.float32) * _pixel_sd(
-                counts, scenario, channel, gain
-            )
-            image[rows] = np.rint(counts).clip(0, FULL_SCALE)
-        images.append(image)
+        noise = partial(_pixel_sd, scenario=scenario, channel=channel, gain=gain)
+        rng = streams.of(channel)(f"detector at gain {gain:g}")
+        images.append(
+            detect(light, scanner.blur / scanner.pixel_size, gain * amplification(scanner)[at], noise, rng)
+        )
     return Scan(images[0], images[1] if scanner.channels == 2 else None, scanner.pixel_size, simulated=True)
 
 

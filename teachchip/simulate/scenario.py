@@ -38,6 +38,7 @@ Side = Annotated[int, Field(ge=1, le=1_000)]
 Size = Annotated[
     tuple[Side, Side], BeforeValidator(lambda size: parse_size(size) if isinstance(size, str) else size)
 ]
+Pairs = Annotated[int, Field(ge=2, le=100)]
 Several = Annotated[int, Field(ge=0, le=100_000)]
 Rate = Annotated[float, Field(ge=0, le=20)]
 Power = Annotated[float, Field(gt=0, le=1_000)]
@@ -95,6 +96,7 @@ class Controls(Section):
     housekeeping: Several = 0
     dilutions: int = Field(default=0, ge=0, le=20)
     ratios: list[Fold] = Field(default=[], max_length=1_000)
+    latin_square: list[Fold] = Field(default=[], max_length=100)
 
 
 class Changes(Section):
@@ -216,10 +218,34 @@ class Scanner(Section):
     pixel_size: float = Field(default=10.0, ge=1, le=80)
 
 
+class Chip(Section):
+    side: int | None = Field(default=None, ge=20, le=2_560)
+    pairs: tuple[Pairs, Pairs] = (11, 20)
+    efficiency: Power = 0.2
+    affinity_sd: Log2Size = 0.6
+    mismatch_penalty: Log2Size = 2.3
+    likeness_sd: Log2Size = 0.95
+    non_specific: Counts = 45.0
+    saturation: float = Field(default=16_000.0, ge=100, le=1e9)
+    optical: Counts = 45.0
+    degradation: Log2Size = 0.6
+    array_sd: Log2Size = 0.2
+    cell_sd: Log2Size = 0.14
+    spatial_sd: Log2Size = 0.05
+    blemishes: float = Field(default=1.0, ge=0, le=100)
+    bad: Annotated[list[Side], BeforeValidator(lambda bad: [bad] if isinstance(bad, int) else bad)] = Field(
+        default=[]
+    )
+    cell_pixels: int = Field(default=6, ge=4, le=7)
+    rotation_sd: float = Field(default=0.2, ge=0, le=2)
+    pixel_noise: float = Field(default=0.8, ge=0, le=1_000)
+
+
 class Scenario(Section):
     """Everything about an experiment but the seed."""
 
     description: str = ""
+    platform: Literal["slide", "genechip"] = "slide"
     quality: Literal["clean", "typical", "rough"] = "typical"
     ideal: bool = False
     genes: Genes = Field(default_factory=Genes)
@@ -231,6 +257,7 @@ class Scenario(Section):
     noise: Noise = Field(default_factory=Noise)
     artefacts: Artefacts = Field(default_factory=Artefacts)
     scanner: Scanner = Field(default_factory=Scanner)
+    chip: Chip = Field(default_factory=Chip)
 
     @model_validator(mode="before")
     @classmethod
@@ -272,4 +299,16 @@ class Scenario(Section):
         }
         off |= {f"genes.{key}": 0 for key in ("biological_sd", "module_sd", "cross_hybridisation")}
         off |= {f"scanner.{key}": 1 for key in ("red_laser", "green_laser", "red_pmt", "green_pmt")}
+        off |= {
+            f"chip.{key}": 0
+            for key in (
+                "non_specific",
+                "array_sd",
+                "cell_sd",
+                "spatial_sd",
+                "blemishes",
+                "degradation",
+                "pixel_noise",
+            )
+        }
         return Scenario.checked(self.model_dump(), off | {"scanner.misregistration_sd": 0, "scanner.blur": 0})

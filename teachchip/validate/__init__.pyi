@@ -1,5 +1,6 @@
-from .fitting import Fit, fit_scenario
-from .realism import STATISTICS, array_statistics
+from .chip_fitting import fit_chips
+from .fitting import fit_scenario
+from .realism import STATISTICS, array_statistics, chip_statistics
 from .scores import (
     Calls,
     Placement,
@@ -10,6 +11,7 @@ from .scores import (
     score_placement,
     score_ratios,
 )
+from .search import Fit
 
 __all__ = [
     "STATISTICS",
@@ -19,6 +21,8 @@ __all__ = [
     "RatioError",
     "Score",
     "array_statistics",
+    "chip_statistics",
+    "fit_chips",
     "fit_scenario",
     "score_analysis",
     "score_calls",

@@ -1,34 +1,53 @@
 """The statistics by which a simulated array is compared with a real one."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
+from teachchip import summarise
+from teachchip.core.chips import Probes
 from teachchip.core.layout import Layout
 from teachchip.core.numerics import Floats, robust_sd, row_medians
 from teachchip.core.spots import CHANNELS, Spots
 from teachchip.normalise.local_regression import lowess
 from teachchip.normalise.ratios import log_ratios
 
+
+class Statistic(NamedTuple):
+    title: str
+    matters: float
+    """A difference worth removing, should real arrays happen to agree more closely than this."""
+
+
 STATISTICS = {
-    "red_background": "Median background, red",
-    "green_background": "Median background, green",
-    "a_low": "A, 5th percentile",
-    "a_middle": "A, median",
-    "a_high": "A, 95th percentile",
-    "median_m": "Median M",
-    "bend": "Range of the MA curve",
-    "tip_sd": "SD between print tips",
-    "dim_scatter": "Scatter of M, dimmest fifth",
-    "bright_scatter": "Scatter of M, brightest fifth",
-    "neighbours": "Correlation of neighbours",
-    "flagged": "Share of spots flagged",
-    "diameter": "Median diameter, µm",
-    "size_spread": "SD of log diameter",
+    "red_background": Statistic("Median background, red", 1),
+    "green_background": Statistic("Median background, green", 1),
+    "a_low": Statistic("A, 5th percentile", 0.1),
+    "a_middle": Statistic("A, median", 0.1),
+    "a_high": Statistic("A, 95th percentile", 0.1),
+    "median_m": Statistic("Median M", 0.03),
+    "bend": Statistic("Range of the MA curve", 0.03),
+    "tip_sd": Statistic("SD between print tips", 0.005),
+    "dim_scatter": Statistic("Scatter of M, dimmest fifth", 0.005),
+    "bright_scatter": Statistic("Scatter of M, brightest fifth", 0.005),
+    "neighbours": Statistic("Correlation of neighbours", 0.005),
+    "flagged": Statistic("Share of spots flagged", 0.005),
+    "diameter": Statistic("Median diameter, µm", 0.5),
+    "size_spread": Statistic("SD of log diameter", 0.005),
+    "pm_low": Statistic("log2 PM, 5th percentile", 0.05),
+    "pm_middle": Statistic("log2 PM, median", 0.05),
+    "pm_high": Statistic("log2 PM, 95th percentile", 0.1),
+    "pm_top": Statistic("log2 PM, 99.9th percentile", 0.15),
+    "mm_above": Statistic("Share of pairs with MM > PM", 0.01),
+    "pm_with_mm": Statistic("Correlation of log2 PM and MM", 0.01),
+    "present": Statistic("Share of sets called present", 0.015),
+    "rma_sd": Statistic("Median SD between chips, RMA", 0.005),
 }
 
 
 def array_statistics(spots: Spots) -> pd.DataFrame:
-    """A row an array, with the columns of `STATISTICS` and `tilt`, the rise of the MA curve.
+    """A row an array, with the spotted arrays' `STATISTICS` and `tilt`, the rise of the MA curve.
 
     M and A are after background subtraction, for every printed spot that has them. Scatter is the scaled MAD
     of the residuals from a lowess curve of M on A, and so includes real biology. The curve's range is over
@@ -72,6 +91,20 @@ def array_statistics(spots: Spots) -> pd.DataFrame:
             }
         )
     return pd.DataFrame(rows, index=list(spots.arrays))
+
+
+def chip_statistics(probes: Probes) -> pd.DataFrame:
+    """A row a chip, with the GeneChips' `STATISTICS`. `rma_sd` compares each chip with the next."""
+    pm, mm = np.log2(probes.pm.clip(1)), np.log2(probes.mm.clip(1))
+    quantiles = np.quantile(pm, [0.05, 0.5, 0.95, 0.999], axis=1)
+    table = pd.DataFrame(quantiles.T, list(probes.arrays), ["pm_low", "pm_middle", "pm_high", "pm_top"])
+    rma = summarise.METHODS["rma"](probes) if len(pm) > 1 else np.full((1, 1), np.nan)
+    return table.assign(
+        mm_above=np.mean(mm > pm, axis=1),
+        pm_with_mm=[np.corrcoef(pair)[0, 1] for pair in zip(pm, mm, strict=True)],
+        present=np.mean(summarise.detection_calls(summarise.detection_p(probes)) == "P", axis=0),
+        rma_sd=np.median(np.abs(rma - np.roll(rma, 1, axis=1)), axis=0) / np.sqrt(2),
+    )
 
 
 def _median(values: Floats) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from teachchip.core.chips import Probes
 from teachchip.core.errors import TeachchipError, listing
 from teachchip.core.expression import Expression
 from teachchip.core.layout import EMPTY
@@ -65,6 +66,8 @@ class Score:
     placement: Placement | None = None
     ratio_error: RatioError | None = None
     calls: list[Calls] = field(default_factory=list)
+    cell_correlation: float | None = None
+    """Of the log intensities of a GeneChip's cells with the true ones, on the worst chip."""
 
     def calls_at(self, level: float = USUAL_LEVEL) -> list[Calls]:
         """The calls of each contrast at one level."""
@@ -83,6 +86,12 @@ def score_placement(spots: Spots, truth: Truth) -> Placement:
     return Placement(
         total, float((error < diameter / 2)[printed].sum() / total), float(np.median(error[printed]))
     )
+
+
+def score_cells(probes: Probes | None, true: Floats | None) -> float | None:
+    if probes is None or true is None or true.shape != probes.cells.shape:
+        return None
+    return min(float(np.corrcoef(np.log1p(pair))[0, 1]) for pair in zip(probes.cells, true, strict=True))
 
 
 def true_ratios(expression: Expression, truth: Truth) -> Floats:
@@ -172,13 +181,16 @@ def score_calls(table: pd.DataFrame, truth: Truth) -> list[Calls]:
     return scores
 
 
-def score_analysis(analysis: Analysis, truth: Truth, *, from_scans: bool = False) -> Score:
+def score_analysis(
+    analysis: Analysis, truth: Truth, *, from_scans: bool = False, true_cells: Floats | None = None
+) -> Score:
     """Every stage that ran. Spots are placed by the engine only if it started `from_scans`."""
     spots, ratios, comparison = analysis.spots, analysis.ratios, analysis.comparison
     return Score(
         score_placement(spots, truth) if from_scans and spots is not None else None,
         score_ratios(analysis.expression, truth, before=None if ratios is None else ratios.m),
         [] if comparison is None else score_calls(comparison.table, truth),
+        score_cells(analysis.probes, true_cells),
     )
 
 

@@ -14,14 +14,26 @@ from teachchip.core.methods import choose
 from teachchip.core.parallel import Progress
 from teachchip.core.settings import Overrides
 from teachchip.formats.matrix import Scale
+from teachchip.formats.text import read_bytes
 from teachchip.formats.tsv import write_table
 from teachchip.pipeline import Analysis, Settings
 from teachchip.plots.palettes import PALETTES
 
+from .chip_files import write_cells
 from .inputs import Source, find_source
-from .loading import load_expression, load_spots
+from .loading import analyse_raw_data, load_expression
 from .output import Draft, output_folder
-from .results import DIFFERENTIAL, SHEET, TARGETS, spot_files, write_expression, write_samples, write_spots
+from .results import (
+    CDF,
+    DETECTION,
+    DIFFERENTIAL,
+    SHEET,
+    TARGETS,
+    array_files,
+    write_expression,
+    write_samples,
+    write_spots,
+)
 from .survey import RUN_RECORD
 
 Location = str | PathLike[str]
@@ -65,14 +77,14 @@ def normalise(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
-    """From scans or spot tables to `expression.tsv`."""
+    """From scans, spot tables or CEL files to `expression.tsv`."""
     found = _find(source, output, samples, layout)
     settings = _settings(found, {**(overrides or {}), **({"normalise.method": method} if method else {})})
     if not found.arrays:
         raise FileError(
             source,
-            "holds ratios or expression values, without the two channels that normalisation needs. "
-            "Give the scans or spot tables, or go straight on to `teachchip differential`.",
+            "holds ratios or expression values, without the raw intensities that normalisation needs. "
+            "Give the scans, spot tables or CEL files, or go straight on to `teachchip differential`.",
         )
     with _starting_again(found, output, force=force) as draft:
         analysis = _first_stages(found, settings, None, progress, from_spots=True)
@@ -146,7 +158,7 @@ def _first_stages(
 ) -> Analysis:
     """As far as the expression table."""
     if from_spots:
-        analysis = pipeline.normalise_stage(load_spots(found, settings, progress), found.samples, settings)
+        analysis = analyse_raw_data(found, settings, progress)
         return replace(analysis, notes=(*found.notes, *analysis.notes))
     expression, notes = load_expression(found, scale)
     notes = notes if found.arrays else [*found.notes, *notes]
@@ -161,16 +173,24 @@ def _write(draft: Draft, found: Source, analysis: Analysis) -> None:
 def _write_data(folder: Path, found: Source, analysis: Analysis) -> None:
     if analysis.spots is not None and analysis.ratios is not None:
         write_spots(folder, analysis.spots, analysis.ratios.m)
+    elif analysis.probes is not None and found.has_scans:
+        write_cells(folder, analysis.probes, within="spots")
     elif found.record and (found.path / "spots").is_dir():
         shutil.copytree(found.path / "spots", folder / "spots")
+    if found.is_genechip and found.layout and (folder / "spots").exists():
+        (folder / CDF).write_bytes(read_bytes(found.layout))
+    if analysis.detection is not None:
+        write_table(folder / DETECTION, analysis.detection)
     write_expression(folder, analysis.expression)
     _write_samples(folder, found, analysis)
 
 
 def _write_samples(folder: Path, found: Source, analysis: Analysis) -> None:
     if (samples := analysis.expression.samples) is not None:
-        kept = [f"spots/{files[0].name}" for files in found.arrays.values()]
-        write_samples(folder, samples, kept if analysis.spots is None else spot_files(samples.arrays))
+        files = [f"spots/{files[0].name}" for files in found.arrays.values()] if found.record else None
+        if analysis.spots is not None or (analysis.probes is not None and found.has_scans):
+            files = array_files(samples.arrays, "spots/{}.CEL" if found.is_genechip else "spots/{}.gpr")
+        write_samples(folder, samples, files)
 
 
 def _write_outcome(draft: Draft, found: Source, analysis: Analysis) -> None:
@@ -180,16 +200,15 @@ def _write_outcome(draft: Draft, found: Source, analysis: Analysis) -> None:
     record |= {
         key: value for key, value in found.record.items() if key in ("inputs", "quantify", "normalise")
     }
-    data = (
-        [found.table]
-        if analysis.spots is None
-        else [path for files in found.arrays.values() for path in files]
-    )
+    from_raw = analysis.spots is not None or analysis.probes is not None
+    data = [path for files in found.arrays.values() for path in files] if from_raw else [found.table]
     record["inputs"] = list(
         dict.fromkeys([*record.get("inputs", []), *(str(p.resolve()) for p in (*data, found.layout) if p)])
     )
     if analysis.spots is not None:
         record |= {stage: used[stage] for stage in ["quantify"] * found.has_scans + ["normalise"]}
+    if analysis.probes is not None:
+        record["normalise"] = {"method": used["normalise"]["method"]}
     if (comparison := analysis.comparison) is not None:
         write_table(draft.path / DIFFERENTIAL, comparison.table)
         record["differential"] = {

@@ -44,6 +44,14 @@ class Source:
     notes: tuple[str, ...] = ()
 
     @property
+    def is_genechip(self) -> bool:
+        """Whether its raw data are CEL files, or scans with a CDF."""
+        files = [self.layout or Path(), *(files[0] for files in self.arrays.values())]
+        return bool(self.arrays) and any(
+            Path(f.name.lower().removesuffix(".gz")).suffix in (".cel", ".cdf") for f in files
+        )
+
+    @property
     def has_scans(self) -> bool:
         return any(map(is_image, (files[0] for files in self.arrays.values())))
 
@@ -72,15 +80,21 @@ def find_source(path: Path, *, samples: Sequence[Path] = (), layout: Path | None
         table = path
     if table and not table.exists():
         raise FileError(
-            path, "holds no TIFF scans, GenePix or Spot files, or expression.tsv. Check the folder."
+            path, "holds no TIFF scans, GenePix, Spot or CEL files, or expression.tsv. Check the folder."
         )
 
     found |= _chosen_files(samples)
     targets_path = the_only(found, "targets", "--samples")
-    described, notes = _describe(targets_path, the_only(found, "sheet", "--samples"), samples)
-    if described and has_raw_data and targets_path is None:
+    sheet_path = the_only(found, "sheet", "--samples")
+    described, notes = _describe(targets_path, sheet_path, samples)
+    names_files = described and {array_name(name) for name in described.arrays} & {
+        array_name(p) for p in found["spots"] + found["image"]
+    }
+    if described and has_raw_data and targets_path is None and not names_files:
         raise FileError(path, "does not say what is on each array. Give a targets file (FileName, Cy3, Cy5).")
-    arrays, unlisted = _array_files(path, found, described, targets_path) if has_raw_data else ({}, [])
+    arrays, unlisted = (
+        _array_files(path, found, described, targets_path or sheet_path) if has_raw_data else ({}, [])
+    )
     if unlisted:
         notes.append(f"Left out, as the targets file does not list them: {listing(unlisted)}.")
     chosen = layout or (the_only(found, "layout", "--layout") if has_raw_data else None)
@@ -143,7 +157,11 @@ def _array_files(
     folder: Path, found: dict[Kind, list[Path]], samples: Samples | None, targets_path: Path | None
 ) -> tuple[dict[str, list[Path]], list[str]]:
     """The files of each array, and the arrays in the folder that the targets leave out."""
-    if len(found["spots"]) == 1 and (inside := arrays_in(found["spots"][0])):
+    if (
+        len(found["spots"]) == 1
+        and ".cel" not in found["spots"][0].name.lower()
+        and (inside := arrays_in(found["spots"][0]))
+    ):
         for name in (name for name in (samples.arrays if samples else ()) if name not in inside):
             raise FileError(found["spots"][0], f"has no array '{name}'. {did_you_mean(name, inside)}")
         arrays = dict.fromkeys(samples.arrays if samples else inside, found["spots"])
@@ -175,7 +193,7 @@ def _array_files(
 
 def _files_for(row: pd.Series, candidates: list[list[Path]], folder: Path, targets_path: Path) -> list[Path]:
     """The file that a row of the targets names, allowing another folder, letter case or ending."""
-    stated = row["FileName"].replace("\\", "/")
+    stated = row.get("FileName", row["Name"]).replace("\\", "/")
     if pair := [
         folder / row[h] for h in row.index if h.casefold() == "filenamecy3" and (folder / row[h]).is_file()
     ]:

@@ -18,6 +18,7 @@ from teachchip.formats.names import array_name
 from teachchip.formats.spot_table import read_spots, relabelled
 from teachchip.formats.table import key
 
+from .chip_files import load_probes
 from .inputs import Source, is_image
 from .results import A_VALUES, WEIGHTS
 
@@ -58,6 +59,17 @@ def load_spots(source: Source, settings: pipeline.Settings, progress: Progress |
             source.path, f"its targets do not match its channels. Give a targets file with {wanted}."
         )
     return spots
+
+
+def analyse_raw_data(
+    source: Source, settings: pipeline.Settings, progress: Progress | None = None
+) -> pipeline.Analysis:
+    """From scans, spot tables or CEL files as far as the expression table."""
+    if source.is_genechip:
+        return pipeline.summarise_stage(
+            load_probes(source.arrays, source.layout, progress), source.samples, settings
+        )
+    return pipeline.normalise_stage(load_spots(source, settings, progress), source.samples, settings)
 
 
 def load_expression(source: Source, scale: Scale | None = None) -> tuple[Expression, list[str]]:

@@ -12,6 +12,7 @@ from teachchip.validate.scores import Score, score_analysis
 
 from .inputs import Source
 from .loading import load_scan
+from .scoring import true_cells
 
 
 def write_report(
@@ -22,7 +23,7 @@ def write_report(
     *,
     progress: Progress | None,
 ) -> None:
-    scan = load_scan(source, analysis.expression.arrays[0]) if source.has_scans else None
+    scan = load_scan(source, analysis.expression.arrays[0]) if source.has_scans and analysis.spots else None
     truth, score = _marked(source, analysis)
     contrasts = analysis.comparison.contrasts if analysis.comparison else []
     title = str(contrasts[0]) if len(contrasts) == 1 else source.path.resolve().name
@@ -32,6 +33,8 @@ def write_report(
 def _marked(source: Source, analysis: Analysis) -> tuple[Truth | None, Score | None]:
     try:
         truth = read_truth(source.path / "truth")
-        return truth, score_analysis(analysis, truth, from_scans=source.has_scans)
+        return truth, score_analysis(
+            analysis, truth, from_scans=source.has_scans, true_cells=true_cells(source.path, analysis.probes)
+        )
     except TeachchipError:  # there is no truth, or the arrays or groups have been renamed since
         return None, None

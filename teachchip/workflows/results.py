@@ -17,25 +17,26 @@ EXPRESSION, A_VALUES, WEIGHTS, DIFFERENTIAL = (
     "weights.tsv",
     "differential.tsv",
 )
+DETECTION, CDF = "detection.tsv", "layout.cdf"
 TARGETS, SHEET = "targets.tsv", "samples.tsv"
 
 
-def spot_files(arrays: tuple[str, ...]) -> list[str]:
-    """Where each array's spots go. Whatever an array is called, its file stays inside the folder.
+def array_files(arrays: tuple[str, ...], pattern: str = "spots/{}.gpr") -> list[str]:
+    """Where each array's file goes. Whatever an array is called, its file stays inside the folder.
 
-    >>> spot_files(("a/1", "a:1"))
+    >>> array_files(("a/1", "a:1"))
     ['spots/a_1.gpr', 'spots/a_1-2.gpr']
     """
     stems: list[str] = []
     for place, array in enumerate(arrays, 1):
         stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]|^[.~]', "_", array)[:60]
         stems.append(f"{stem}-{place}" if stem.casefold() in map(str.casefold, stems) else stem)
-    return [f"spots/{stem}.gpr" for stem in stems]
+    return [pattern.format(stem) for stem in stems]
 
 
 def write_spots(folder: Path, spots: Spots, log2_ratio: Floats) -> None:
     (folder / "spots").mkdir()
-    for array, name in enumerate(spot_files(spots.arrays)):
+    for array, name in enumerate(array_files(spots.arrays)):
         write_gpr(folder / name, spots, array, log2_ratio[:, array])
 
 

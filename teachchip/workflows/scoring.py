@@ -4,20 +4,25 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from teachchip.core.chips import Probes
 from teachchip.core.errors import FileError
+from teachchip.core.numerics import Floats
+from teachchip.formats.cel import read_cel
 from teachchip.formats.gene_list import read_differential
 from teachchip.formats.record import read_record
 from teachchip.normalise.background import BACKGROUND_METHODS
 from teachchip.normalise.ratios import log_ratios
 from teachchip.pipeline import Settings
 from teachchip.simulate.truth import Truth, read_truth
-from teachchip.validate.scores import Score, score_calls, score_placement, score_ratios
+from teachchip.validate.scores import Score, score_calls, score_cells, score_placement, score_ratios
 
+from .chip_files import load_probes
 from .inputs import find_source
 from .loading import load_expression, load_spots
-from .results import DIFFERENTIAL, EXPRESSION
+from .results import DIFFERENTIAL, EXPRESSION, array_files
 from .survey import EXPERIMENT_RECORD
 
 
@@ -48,17 +53,32 @@ def score(results: str | PathLike[str], *, truth: str | PathLike[str]) -> Score:
         if (results / DIFFERENTIAL).exists()
         else []
     )
-    earlier = _earlier_stages(results, known, from_scans=(experiment / "scans").is_dir())
-    return Score(earlier.placement, earlier.ratio_error, calls)
+    return replace(_earlier_stages(results, known, experiment), calls=calls)
 
 
-def _earlier_stages(results: Path, truth: Truth, *, from_scans: bool) -> Score:
+def true_cells(experiment: Path, measured: Probes | None) -> Floats | None:
+    """Arrays × cells, for chips that were measured from simulated scans."""
+    files = (
+        [experiment / name for name in array_files(measured.arrays, "truth/cells/{}.CEL")] if measured else []
+    )
+    if not files or not all(map(Path.exists, files)):
+        return None
+    return np.array([read_cel(file).intensities.ravel() for file in files])
+
+
+def _earlier_stages(results: Path, truth: Truth, experiment: Path) -> Score:
     if not (results / EXPRESSION).exists():
         return Score()
     source = find_source(results)
     expression, _ = load_expression(replace(source, table=results / EXPRESSION), "log2")
     if not source.arrays or source.has_scans:
         return Score(ratio_error=score_ratios(expression, truth))
+    if source.is_genechip:
+        ratio_error, probes = score_ratios(expression, truth), load_probes(source.arrays, source.layout)
+        return Score(
+            ratio_error=ratio_error, cell_correlation=score_cells(probes, true_cells(experiment, probes))
+        )
+    from_scans = (experiment / "scans").is_dir()
     spots = load_spots(source, Settings())
     background = source.record.get("normalise", {}).get("background")
     m = log_ratios(spots, background=background if background in BACKGROUND_METHODS else "floor").m

@@ -24,7 +24,7 @@ from teachchip.report import blocks
 from teachchip.report.working import VIEWS
 
 from .inputs import find_source
-from .loading import load_expression, load_spots
+from .loading import analyse_raw_data, load_expression
 
 _MOST_ROWS = 200
 
@@ -88,10 +88,7 @@ def _load(path: Path, scale: Scale | None) -> tuple[pd.DataFrame, pd.DataFrame, 
     if source.table:
         expression, _ = load_expression(source)
     else:
-        settings = pipeline.Settings()
-        expression = pipeline.normalise_stage(
-            load_spots(source, settings), source.samples, settings
-        ).expression
+        expression = analyse_raw_data(source, pipeline.Settings()).expression
     return _from_experiment(expression.select((expression.features["id"].str.casefold() != EMPTY).to_numpy()))
 
 

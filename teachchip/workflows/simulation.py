@@ -7,16 +7,22 @@ import numpy as np
 
 from teachchip.core.parallel import Progress, in_parallel
 from teachchip.core.settings import Overrides
+from teachchip.formats.cdf import write_cdf
 from teachchip.formats.gal import write_gal
 from teachchip.formats.images import write_scan
+from teachchip.formats.tsv import write_table
 from teachchip.normalise.ratios import log_ratios
+from teachchip.simulate.catalogue import load_scenario, recorded_seed
+from teachchip.simulate.chip_design import MIDDLE
+from teachchip.simulate.chip_experiment import ChipExperiment, simulate_chips
 from teachchip.simulate.experiment import Experiment, simulate_experiment
 from teachchip.simulate.scanner import check_scannable
 from teachchip.simulate.scenario import Scenario
 from teachchip.simulate.truth import write_truth
 
+from .chip_files import write_cells
 from .output import output_folder
-from .results import spot_files, write_samples, write_spots
+from .results import array_files, write_samples, write_spots
 from .survey import EXPERIMENT_RECORD
 
 
@@ -29,23 +35,50 @@ def simulate(
     scans: bool = True,
     force: bool = False,
     progress: Progress | None = None,
-) -> Experiment:
+) -> Experiment | ChipExperiment:
     """Write an experiment folder. The seed is 1 unless it is given here or in the scenario's file."""
+    seed, stated = recorded_seed(scenario) if seed is None else seed, load_scenario(scenario, overrides)
+    experiment: Experiment | ChipExperiment
     with output_folder(Path(output), EXPERIMENT_RECORD, force=force) as draft:
-        experiment = simulate_experiment(scenario, seed=seed, overrides=overrides)
-        arrays = experiment.samples.arrays
-        if scans:
-            files = _write_scans(draft.path / "scans", experiment, progress)
-        else:
-            spots = experiment.spots()
-            write_spots(draft.path, spots, log_ratios(spots).m)
-            files = spot_files(arrays)
-        write_samples(draft.path, experiment.samples, files)
-        _write_layout(draft.path / "layout.gal", experiment)
+        experiment = (simulate_chips if stated.platform == "genechip" else simulate_experiment)(
+            stated, seed=seed
+        )
         write_truth(draft.path / "truth", experiment.truth)
-        whole_scenario = experiment.scenario.model_dump(exclude_none=True)
-        draft.record.update(simulated=True, seed=experiment.seed, scans=scans, scenario=whole_scenario)
+        if isinstance(experiment, ChipExperiment):
+            files = _write_chips(draft.path, experiment, scans, progress)
+        else:
+            files = _write_slides(draft.path, experiment, scans, progress)
+        write_samples(draft.path, experiment.samples, files)
+        draft.record.update(
+            simulated=True, seed=experiment.seed, scans=scans, scenario=stated.model_dump(exclude_none=True)
+        )
     return experiment
+
+
+def _write_chips(
+    folder: Path, experiment: ChipExperiment, scans: bool, progress: Progress | None
+) -> list[str]:
+    sequences = experiment.design.sequences()
+    write_table(folder / "probes.tsv", sequences)
+    write_cdf(folder / "layout.cdf", experiment.design.layout, sequences["pm"].str[MIDDLE].tolist())
+    if not scans:
+        return write_cells(folder, experiment.probes(), within="spots")
+    write_cells(folder / "truth", experiment.probes(), within="cells")
+    (folder / "scans").mkdir()
+
+    def write(array: str) -> str:
+        return f"scans/{write_scan(folder / 'scans', array, experiment.scan(array))[0]}"
+
+    return in_parallel(write, experiment.samples.arrays, task="Simulating scans", progress=progress)
+
+
+def _write_slides(folder: Path, experiment: Experiment, scans: bool, progress: Progress | None) -> list[str]:
+    _write_layout(folder / "layout.gal", experiment)
+    if scans:
+        return _write_scans(folder / "scans", experiment, progress)
+    spots = experiment.spots()
+    write_spots(folder, spots, log_ratios(spots).m)
+    return array_files(spots.arrays)
 
 
 def _write_scans(folder: Path, experiment: Experiment, progress: Progress | None) -> list[str]:

@@ -17,7 +17,13 @@ Kind = Literal["image", "spots", "layout", "targets", "sheet", "other"]
 
 RUN_RECORD, EXPERIMENT_RECORD = "run.toml", "experiment.toml"
 
-_BY_SUFFIX: dict[str, Kind] = {".gpr": "spots", ".spot": "spots", ".gal": "layout"}
+_BY_SUFFIX: dict[str, Kind] = {
+    ".gpr": "spots",
+    ".spot": "spots",
+    ".cel": "spots",
+    ".gal": "layout",
+    ".cdf": "layout",
+}
 _BY_SUFFIX |= dict.fromkeys(IMAGE_SUFFIXES, "image")
 _BY_SUFFIX |= dict.fromkeys([".toml", ".html", ".pdf", ".md", ".r", ".py", ".bak"], "other")
 _BY_HEADER: dict[Kind, IsHeader] = {

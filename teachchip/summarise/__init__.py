@@ -1,0 +1,5 @@
+"""From a GeneChip's probes to expression values."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
