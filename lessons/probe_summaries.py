@@ -8,7 +8,7 @@ from teachchip.course import Choice, Heading, Number, Steps, lesson, recap, try_
 from teachchip.report import Picture, Table, Text
 
 # Invented, and small enough for pencil and paper.
-PM, MM = [400, 250, 900, 150, 600], [200, 100, 400, 300, 250]
+PM, MM = [400, 250, 900, 150, 600], [200, 100, 400, 200, 250]
 LOG_PM = [[7, 9, 8, 10, 6], [8, 10, 9, 11, 7], [9, 11, 15, 12, 8]]
 
 

@@ -83,6 +83,7 @@ def _text(path: Path, data: bytes) -> ChipLayout:
         [block[1].decode("latin-1").strip() for block in blocks],
         [int(block[2]) for block in blocks],
     )
+    x, y, atom = cells[["X", "Y", "ATOM"]].to_numpy().T
     return _layout(path, chip["Name"], shape, names, counts, x, y, atom, probe == target)
 
 

@@ -28,7 +28,7 @@ class Palette:
         return (
             light[..., [0, 0, 0]]
             if scan.green is None
-            else np.minimum(light @ np.float32([self.cy5, self.cy3]), 1)
+            else np.minimum(light @ np.array([self.cy5, self.cy3], np.float32), 1)
         )
 
     def brightness(self, scan: "Scan") -> Floats:

@@ -69,8 +69,7 @@ def design_chip(chip: Chip, ids: Labels, streams: Streams) -> ChipDesign:
         [(_STRENGTH[probe] * _BY_POSITION).sum(axis=1) for probe in (bases, _mismatched(bases))]
     )
 
-    # Folding, and chance likeness to other transcripts, are particular to a probe and mostly shared by its
-    # twin.
+    # A probe's folding is shared by its twin. Its chance likeness to other transcripts is only partly so.
     folding, likeness, twin_likeness, weakening = streams.normal("probe quirks", 4, len(gene))
     penalty = np.maximum(chip.mismatch_penalty + 0.8 * weakening, 0)
     specific = affinity[0] + chip.affinity_sd * folding - np.array([0 * penalty, penalty])

@@ -64,7 +64,7 @@ def search(
     seeds: int,
     progress: Progress | None = None,
 ) -> dict[str, float]:
-    """Damped Gauss-Newton steps. `trial` gives the statistics of arrays simulated with some settings and a seed."""
+    """Damped Gauss-Newton steps. `trial` gives simulated arrays' statistics, from settings and a seed."""
     real = _compared(real)
     target, scale = aim(real), np.maximum((real.max() - real.min()) / 4, _matters(real))
     start, low, high, step = np.array(list(knobs.values())).T

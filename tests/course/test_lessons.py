@@ -103,3 +103,8 @@ def test_an_instructors_mistakes_are_located(write, tmp_path, files, message):
         write(name, text)
     with pytest.raises(TeachchipError, match=message):
         assert course.load_course(tmp_path).lessons[0].screens
+
+
+def test_the_average_difference_by_hand_is_the_engines():
+    by_hand, following = COURSE.lesson("probe-summaries").screens[:2]
+    assert f"agrees: {by_hand.question.model_answer}." in following.blocks[0].source

@@ -48,3 +48,9 @@ def test_fitted_scenarios_come_within_each_studys_spread(shared, tmp_path, study
     comparison = validate.Fit(fit.settings, fit.real, from_scans, fit.example).comparison()
     print(comparison.round(2))
     assert comparison["within"].all()
+
+
+def test_a_scenario_fitted_to_a_real_genechip(shared, tmp_path):
+    comparison = workflows.fit(shared / "real/affy/hgfocus", tmp_path / "fitted.toml").comparison()
+    print(comparison.round(2))
+    assert comparison["within"].all()
