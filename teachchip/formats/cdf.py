@@ -65,9 +65,9 @@ def _text(path: Path, data: bytes) -> ChipLayout:
         data[block.end() : end if end > 0 else None] for block, end in zip(blocks, ends, strict=True)
     )
     kinds = {"X": np.int32, "Y": np.int32, "ATOM": np.int32, "PBASE": "category", "TBASE": "category"}
-    headings = ["cell", *blocks[0][3].decode("latin-1").split()]
+    headings = blocks[0][3].decode("latin-1").split()
     cells = pd.read_csv(
-        io.BytesIO(body.replace(b"=", b"\t")),
+        io.BytesIO(re.sub(rb"\nCell\d+=", b"\n", b"\n" + body)),
         sep="\t",
         names=headings,
         usecols=list(kinds),
@@ -150,7 +150,7 @@ def write_cdf(path: Path, layout: ChipLayout, middle_bases: Sequence[str]) -> No
             base = middle_bases[start + atom]
             target = base.translate(_COMPLEMENT)
             for number, cell, probe in ((1, pm[start + atom], base), (2, mm[start + atom], target)):
-                place = f"Cell{2 * atom + number}={cell % columns}\t{cell // columns}\tN\tcontrol\tprobe"
+                place = f"Cell{2 * atom + number}={cell % columns}\t{cell // columns}\tN\tcontrol\t{name}"
                 lines.append(
                     f"{place}\t{atom}\t13\t{target}\t{probe}\t{target}\t{atom}\t{cell}\t-1\t-1\t99\t "
                 )

@@ -20,7 +20,13 @@ def find_corners(scan: Scan, shape: Size) -> Floats:
     lit = image > np.sqrt(dark * bright) * 2
     y, x = np.nonzero(lit[:-1, :-1] & lit[1:, 1:] & lit[1:, :-1] & lit[:-1, 1:])  # one hot pixel is no corner
     rows, columns = np.nonzero(frame)
-    signs = frame[rows, columns]
+    some = np.s_[:: 1 + 2 * (len(rows) // 3_000)]
+    # Points near each cell's own corners leave the fit no slack, as its middle alone would.
+    signs = np.tile(frame[rows, columns][some], 4)
+    rows, columns = (
+        np.add.outer(steps, along[some]).ravel()
+        for steps, along in (([-0.3, -0.3, 0.3, 0.3], rows), ([-0.3, 0.3] * 2, columns))
+    )
 
     def contrasts(corners: Floats) -> Floats:
         places = cell_centres(corners.reshape(4, 2), shape, rows, columns)
@@ -37,7 +43,7 @@ def find_corners(scan: Scan, shape: Size) -> Floats:
             lambda c: -contrasts(c).mean(),
             start,
             method="Powell",
-            bounds=np.add.outer(start, [-cell / 2, cell / 2]),
+            bounds=np.add.outer(start, [-0.7 * cell, 0.7 * cell]),
             options={"xtol": 0.02, "ftol": 1e-4},
         ).x
         found = contrasts(corners)
