@@ -52,7 +52,7 @@ def analyse(source: Path, output: Path, open_report: bool, **arguments: Any) -> 
     metavar="FILE",
     type=options.PATH,
     required=True,
-    help="The table to write: .tsv or .gpr.",
+    help="The table to write: .tsv or .gpr, or .CEL for a GeneChip.",
 )
 @options.layout
 @options.size("--blocks", "How the blocks are arranged, such as 8x4.")
@@ -75,23 +75,40 @@ def analyse(source: Path, output: Path, open_report: bool, **arguments: Any) -> 
 @options.palette
 @options.force
 def quantify(images: tuple[Path, ...], output: Path, **arguments: Any) -> None:
-    """Find and measure the spots of one slide.
+    """Find and measure the spots of a slide, or the cells of a GeneChip.
 
-    Give its two TIFFs, one that holds both channels, or a colour PNG or JPEG. The dye or wavelength in an
-    image's tags or file name decides its channel. Scans of the slide at several gains are combined.
+    Give a slide's two TIFFs, one that holds both channels, or a colour PNG or JPEG. The dye or wavelength
+    in an image's tags or file name decides its channel. Scans of the slide at several gains are combined.
 
     \b
     Examples:
       teachchip quantify slide_Cy5.tif slide_Cy3.tif -o spots.tsv
       teachchip quantify slide.jpg -o spots.tsv --picture check.png
       teachchip quantify --red a.tif --green b.tif --layout print.gal -o a.gpr
+      teachchip quantify chip.tif --layout chip.cdf -o chip.CEL
     """
     from . import summaries, terminal
 
+    if output.suffix.lower() == ".cel" or ".cdf" in Path(str(arguments["layout"]).lower()).suffixes:
+        _quantify_chip(images, output, **arguments)
+        return
     done = terminal.run(workflows.quantify, *images, output=output, **arguments)
     terminal.heading(f"Spots written to {output}")
     terminal.say(f"{channel.capitalize()}: {image}" for channel, image in done.channels.items())
     summaries.show_grid(done.spots)
+
+
+def _quantify_chip(
+    images: tuple[Path, ...], output: Path, layout: Path | None, force: bool, palette: str, **for_slides: Any
+) -> None:
+    from . import terminal
+
+    if len(images) != 1 or layout is None or any(for_slides.values()):
+        raise click.UsageError(
+            "For a GeneChip, give one image, its CDF as --layout and a .CEL as -o, and no more."
+        )
+    cel = terminal.run(workflows.quantify_chip, images[0], output=output, layout=layout, force=force)
+    terminal.heading(f"{cel.intensities.size:,} cells written to {output}")
 
 
 @click.command()

@@ -34,4 +34,5 @@ def read_differential(path: str | PathLike[str]) -> pd.DataFrame:
         return pd.DataFrame({"id": pd.Series(dtype=str), "q": pd.Series(dtype=float)})
     frame = table.read(text=text, numbers=numbers).rename(columns=text | numbers)
     table.require(~((frame["q"] < 0) | (frame["q"] > 1)), "q is not between 0 and 1. Give adjusted p-values.")
-    return frame.reset_index(drop=True)
+    unnamed = frame["id"].fillna("") == ""
+    return frame[~(unnamed & frame["q"].isna())].reset_index(drop=True)  # such as a row of totals

@@ -1,7 +1,7 @@
 from .analysis import analyse, differential, normalise
 from .demonstration import Demo, demo
 from .fitting import fit
-from .quantification import Quantified, quantify
+from .quantification import Quantified, quantify, quantify_chip
 from .scoring import score
 from .showing import example, examples, show, spot_ratios
 from .simulation import simulate
@@ -17,6 +17,7 @@ __all__ = [
     "fit",
     "normalise",
     "quantify",
+    "quantify_chip",
     "score",
     "show",
     "simulate",

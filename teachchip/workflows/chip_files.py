@@ -31,7 +31,7 @@ def load_probes(
 
     def read(number: int) -> bool:
         path = paths[number]
-        cel = _measured(path, layout) if is_image(path) else read_cel(path)
+        cel = measure_chip(path, layout) if is_image(path) else read_cel(path)
         _check_type(path, cel, layout, cdf)
         cells[number] = cel.intensities.ravel()
         return cel.simulated
@@ -40,7 +40,7 @@ def load_probes(
     return Probes(layout, tuple(arrays), cells, any(simulated))
 
 
-def _measured(path: Path, layout: ChipLayout) -> Cel:
+def measure_chip(path: Path, layout: ChipLayout) -> Cel:
     from teachchip.formats.channels import read_scan
     from teachchip.quantify.chip_cells import read_cells
 

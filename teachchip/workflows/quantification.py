@@ -12,6 +12,8 @@ from teachchip.core.methods import choose
 from teachchip.core.scan import Grid
 from teachchip.core.sizes import Size
 from teachchip.core.spots import Spots
+from teachchip.formats.cdf import read_cdf
+from teachchip.formats.cel import Cel, write_cel
 from teachchip.formats.channels import Location, read_scan_with_sources
 from teachchip.formats.gal import read_gal
 from teachchip.formats.grid_file import read_grid, write_grid
@@ -22,6 +24,7 @@ from teachchip.pipeline import Method, Settings
 from teachchip.quantify.gridding import check_grid, find_grid
 from teachchip.quantify.measurement import measure_spots
 
+from .chip_files import measure_chip
 from .output import output_file
 
 _ENDINGS = {"table": [".tsv", ".gpr"], "grid": [".tsv"], "picture": [".png", ".jpg"]}
@@ -89,6 +92,14 @@ def quantify(
         if picture:
             plots.save_figure(plots.grid_figure(scan, measured, palette=colours), drafts["picture"])
     return Quantified(measured, table, placed, channels)
+
+
+def quantify_chip(image: Location, *, output: Location, layout: Location, force: bool = False) -> Cel:
+    """Read the cells of one GeneChip's scan, which its CDF lays out, and write them as a CEL file."""
+    with output_file(_with_ending(Path(output), [".cel"]), force=force) as draft:
+        cel = measure_chip(Path(image), read_cdf(layout))
+        write_cel(draft, cel)
+    return cel
 
 
 def _with_ending(path: Path, endings: list[str]) -> Path:

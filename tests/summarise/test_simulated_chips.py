@@ -5,11 +5,13 @@ import struct
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
 from teachchip import normalise, quantify, simulate, summarise, validate, workflows
+from teachchip.cli import teachchip
 from teachchip.core import ChipLayout, FileError, Probes, Scan, TeachchipError
 from teachchip.formats import read_cdf, read_cel
 
@@ -129,6 +131,10 @@ def test_scans_to_scores_with_a_bad_chip_pointed_out(tmp_path):
     assert "stands out" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
     score = workflows.score(tmp_path / "out", truth=tmp_path / "chips")
     assert score.cell_correlation >= 0.995 and score.calls_at()[0].sensitivity_twofold > 0.7
+    scan, cdf = tmp_path / "chips/scans/array1.tif", tmp_path / "chips/layout.cdf"
+    arguments = ["quantify", str(scan), "--layout", str(cdf), "-o", str(tmp_path / "one.CEL")]
+    assert CliRunner().invoke(teachchip, arguments).exit_code == 0
+    np.testing.assert_array_equal(read_cel(tmp_path / "one.CEL").intensities.ravel(), found.probes.cells[0])
     again = workflows.normalise(tmp_path / "out", tmp_path / "again", method="mas5")
     np.testing.assert_array_equal(again.probes.cells, found.probes.cells)
     assert set(pd.read_csv(tmp_path / "again/detection.tsv", sep="\t")["call"]) == set("PMA")

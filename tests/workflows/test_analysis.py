@@ -134,7 +134,7 @@ def test_swirl_against_limma(shared, tmp_path, write):
         "differential.duplicates": "separate",
     }
     ours = workflows.differential(swirl, tmp_path / "a", overrides=as_limma).comparison.table
-    assert np.corrcoef(ours["log2_fold"], reference["log2_fold"])[0, 1] > 0.999
+    assert np.corrcoef(ours["log2_fold"], reference["log2_fold"])[0, 1] > 0.9999
 
     targets = write("t.csv", "Name,Cy3,Cy5\nM1,swirl,wt\nM2,wt,swirl\nM3,swirl,wt\nM4,wt,swirl\n")
     given_m = workflows.differential(
