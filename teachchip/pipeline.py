@@ -68,6 +68,7 @@ class DifferentialSettings(Section):
     method: Annotated[Method, _one_of(lambda: differential.METHODS, "test"), _BY_NAME] = "moderated-trend"
     adjust: Annotated[Method, _one_of(lambda: differential.ADJUSTMENTS, "adjustment"), _BY_NAME] = "bh"
     duplicates: Literal["average", "separate"] = "average"
+    permutations: int = Field(default=10_000, ge=100, le=1_000_000)
 
 
 class Settings(Section):

@@ -40,6 +40,7 @@ def compare_groups(
     method: str | DifferentialMethod = "moderated-trend",
     adjust: str | Adjustment = "bh",
     duplicates: Literal["average", "separate"] = "average",
+    permutations: int = 10_000,
 ) -> Comparison:
     """Test each feature in each pair (A, B), read as A over B. Each contrast is adjusted by itself.
 
