@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import Field, PlainSerializer, PlainValidator
+from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from teachchip import differential, normalise, quantify, summarise
 from teachchip.core.chips import Probes
@@ -36,6 +36,10 @@ def _one_of(table: Callable[[], Mapping[str, Any]], what: str) -> PlainValidator
     return PlainValidator(check)
 
 
+def _as_list(names: Any) -> Any:
+    return [name.strip() for name in str(names).split(",")] if isinstance(names, str | int) else names
+
+
 _BY_NAME = PlainSerializer(method_name)
 
 
@@ -61,7 +65,12 @@ class NormaliseSettings(Section):
         | None
     ) = None
     span: float = Field(default=0.3, ge=0.05, le=1)
+    between: Annotated[Method, _one_of(lambda: normalise.BETWEEN_METHODS, "normalisation"), _BY_NAME] = "none"
     use_flags: bool = True
+    flag_weight: float = Field(default=0, ge=0, le=1)
+    dim_below: float = Field(default=0, ge=0)
+    saturated_from: float = Field(default=0, ge=0)
+    controls: Annotated[list[str], BeforeValidator(_as_list)] = Field(default_factory=list)
 
 
 class DifferentialSettings(Section):
@@ -145,7 +154,8 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
     # Round as the results folder does, so that stages run one by one give what they give together.
     a = None if expression.a is None else expression.a.round(6)
     expression = replace(expression, values=expression.values.round(6), a=a)
-    ratios = normalise.log_ratios(spots, background=options.background, use_flags=options.use_flags)
+    before = {key: value for key, value in options if key not in ("method", "span", "between")}
+    ratios = normalise.log_ratios(spots, **before)
     usable = (np.isfinite(expression.values) & (ratios.weights > 0)).sum(axis=0)
     notes += [
         f"Array '{name}' has no usable spot." for name, ok in zip(spots.arrays, usable, strict=True) if not ok

@@ -1,21 +1,33 @@
 from .background import BACKGROUND_METHODS, BackgroundMethod
-from .between_arrays import quantile_normalise
+from .between_arrays import BETWEEN_METHODS, BetweenMethod, normalise_between, quantile_normalise
+from .bias_tests import WindowTest, intensity_test, spatial_test
 from .folds import Fold, fold_change
+from .imputation import impute
 from .local_regression import lowess
+from .optimised import OptimisedFit, optimised_fit
 from .ratios import LogRatios, log_ratios
 from .within_arrays import METHODS, NormaliseMethod, normalise_spots, suitable_method
 
 __all__ = [
     "BACKGROUND_METHODS",
+    "BETWEEN_METHODS",
     "METHODS",
     "BackgroundMethod",
+    "BetweenMethod",
     "Fold",
     "LogRatios",
     "NormaliseMethod",
+    "OptimisedFit",
+    "WindowTest",
     "fold_change",
+    "impute",
+    "intensity_test",
     "log_ratios",
     "lowess",
+    "normalise_between",
     "normalise_spots",
+    "optimised_fit",
     "quantile_normalise",
+    "spatial_test",
     "suitable_method",
 ]

@@ -6,6 +6,8 @@ import numpy as np
 
 from teachchip.core.numerics import Floats, row_medians
 
+from .normexp import normexp
+
 _HALF_A_COUNT = 0.5
 _BACKGROUND_ERROR = 0.07  # the glass under a spot is never quite like the glass around it
 
@@ -44,5 +46,6 @@ def subtract_with_floor(foreground: Floats, background: Floats) -> Floats:
 BACKGROUND_METHODS: dict[str, BackgroundMethod] = {
     "floor": subtract_with_floor,
     "subtract": subtract,
+    "normexp": normexp,
     "none": ignore_background,
 }

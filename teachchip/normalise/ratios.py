@@ -1,5 +1,6 @@
 """From two intensities a spot to its log ratio M and its log intensity A."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,15 +21,25 @@ class LogRatios:
     a: Floats
     weights: Floats
     layout: Layout
+    controls: Sequence[str] = ()
+    """The ids or names of the spots that the user knows to be unchanged."""
 
 
 def log_ratios(
-    spots: Spots, *, background: str | BackgroundMethod = "floor", use_flags: bool = True
+    spots: Spots,
+    *,
+    background: str | BackgroundMethod = "floor",
+    use_flags: bool = True,
+    flag_weight: float = 0,
+    dim_below: float = 0,
+    saturated_from: float = 0,
+    controls: Sequence[str] = (),
 ) -> LogRatios:
     """M = log2(red / green) and A = log2 √(red · green), after background correction.
 
-    With `use_flags`, a spot with a negative flag gets no weight. With one channel, A is a spot's mean
-    over the arrays, and M is each array's difference from that.
+    With `use_flags`, a spot with a negative flag gets `flag_weight`. A spot gets no weight if no channel
+    stands `dim_below` above its background, or if one reaches `saturated_from`; 0 turns either off.
+    With one channel, A is a spot's mean over the arrays, and M is each array's difference from that.
     """
     correct = choose(BACKGROUND_METHODS, background, "background correction")
     signal = log2(correct(spots.foreground, spots.background))
@@ -38,5 +49,9 @@ def log_ratios(
         m, a = red - mean, mean
     else:
         m, a = red - green, (red + green) / 2
-    trusted = (spots.flags >= 0) | (not use_flags)
-    return LogRatios(m, a, trusted.astype(float), spots.layout)
+    weights = np.where((spots.flags >= 0) | (not use_flags), 1.0, flag_weight)
+    if dim_below:
+        weights *= (spots.foreground - spots.background >= dim_below).any(axis=-1)
+    if saturated_from:
+        weights *= ~(spots.foreground >= saturated_from).any(axis=-1)
+    return LogRatios(m, a, weights, spots.layout, controls)

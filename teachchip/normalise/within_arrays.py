@@ -1,11 +1,11 @@
 """Normalisation within arrays: estimate the bias κ in M = log2(true ratio) + κ + noise, and remove it.
 
-Every method assumes that most genes are unchanged, or that rises and falls balance.
+Every method here assumes that most genes are unchanged, or that rises and falls balance.
 Reference: Yang et al. (2002), Nucleic Acids Research 30:e15.
 """
 
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from teachchip.core.numerics import Floats, row_medians
 from teachchip.core.samples import Samples
 from teachchip.core.spots import Spots
 
-from .background import BackgroundMethod
+from .between_arrays import BetweenMethod, normalise_between, relative_spread
+from .controls import housekeeping, spike_in
 from .local_regression import lowess
+from .optimised import optimised_fit
 from .ratios import LogRatios, log_ratios
 
 FEWEST_SPOTS = 100
@@ -55,10 +57,34 @@ def print_tip_loess(ratios: LogRatios, *, span: float) -> Floats:
     return normalised
 
 
+def scaled_print_tip_loess(ratios: LogRatios, *, span: float) -> Floats:
+    """After print-tip loess, give the tips of an array one spread: the geometric mean of their own."""
+    m = print_tip_loess(ratios, span=span)
+    sizes = np.where(ratios.weights > 0, np.abs(m), np.nan)
+    blocks, tip = np.unique(ratios.layout.block, return_inverse=True)
+    spreads = np.array([row_medians(sizes[tip == at].T) for at in range(len(blocks))])
+    return m / relative_spread(spreads.T).T[tip]
+
+
+def olin(ratios: LogRatios, *, span: float, scale: bool = False) -> Floats:
+    """Subtract a curve on A and a surface over the slide. Cross-validation chooses their spans."""
+    return np.column_stack([optimised_fit(ratios, array, scale).m for array in range(ratios.m.shape[1])])
+
+
+def oslin(ratios: LogRatios, *, span: float) -> Floats:
+    """After `olin`, make the spread of M the same all over the slide."""
+    return olin(ratios, span=span, scale=True)
+
+
 METHODS: dict[str, NormaliseMethod] = {
     "print-tip": print_tip_loess,
+    "scaled-print-tip": scaled_print_tip_loess,
+    "olin": olin,
+    "oslin": oslin,
     "loess": loess,
     "global": global_median,
+    "housekeeping": housekeeping,
+    "spike-in": spike_in,
     "none": unchanged,
 }
 
@@ -77,17 +103,23 @@ def normalise_spots(
     samples: Samples | None = None,
     *,
     method: str | NormaliseMethod | None = None,
-    background: str | BackgroundMethod = "floor",
     span: float = 0.3,
+    between: str | BetweenMethod = "none",
     use_flags: bool = True,
+    **options: Any,
 ) -> Expression:
-    """Correct the background, form log ratios and normalise them; by default with `suitable_method`."""
+    """Correct the background, form log ratios and normalise them; by default with `suitable_method`.
+
+    The other options, such as `background`, are those of `log_ratios`.
+    """
     remove_bias = choose(METHODS, method or suitable_method(spots, use_flags=use_flags), "normalisation")
-    ratios = log_ratios(spots, background=background, use_flags=use_flags)
+    ratios = log_ratios(spots, use_flags=use_flags, **options)
     m = remove_bias(ratios, span=span)
     if np.shape(m) != ratios.m.shape:
         raise TeachchipError(
             f"The normalisation gave the shape {np.shape(m)}. Return spots x arrays, {ratios.m.shape}."
         )
     ratio = Expression(m, spots.layout.features(), spots.arrays, samples, ratios.a, ratios.weights)
-    return replace(ratio, values=m + ratios.a, kind="intensities") if spots.one_channel else ratio
+    if spots.one_channel:
+        ratio = replace(ratio, values=m + ratios.a, kind="intensities")
+    return normalise_between(ratio, between)

@@ -1,0 +1,133 @@
+"""Optimised local normalisation (OLIN): M against intensity and against position, in turn.
+
+Cross-validation chooses how smooth each fit is.
+Reference: Futschik and Crompton (2004), Genome Biology 5:R60.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+import pandas as pd
+
+from teachchip.core.numerics import Floats, Integers, robust_sd
+
+from .ratios import LogRatios
+from .smoothers import gcv, line_smoother, smoother_matrix
+
+SPANS = [tenths / 10 for tenths in range(1, 11)]
+ANISOTROPIES = [0.05, 0.1, 0.5, 1, 2, 10, 20]
+"""How many times as wide as it is tall a neighbourhood on the slide may be."""
+
+_ROUNDS, _REFITS, _BINS, _FEWEST_SPOTS = 3, 3, 100, 20
+_OUTLIER = 2.5  # in SDs. A gene that really changed pulls on a fit no harder than this
+
+
+@dataclass(frozen=True, eq=False)
+class OptimisedFit:
+    """One array, with a value a spot. The scores are those of the last round."""
+
+    m: Floats
+    """Normalised."""
+    intensity_bias: Floats
+    spatial_bias: Floats
+    intensity_gcv: pd.Series
+    """By span."""
+    spatial_gcv: pd.DataFrame
+    """Spans × anisotropies."""
+
+
+class _Family(Protocol):
+    """Smoothers of one kind, numbered from the roughest."""
+
+    df: list[float]
+
+    def smooth(self, choice: int, values: Floats, /) -> Floats: ...
+
+
+class _Curves:
+    """Smooths against A. Spots of like intensity are pooled into bins of one size."""
+
+    def __init__(self, a: Floats, used: Integers) -> None:
+        self._a, self._order = a, used[np.argsort(a[used])]
+        self._edges = np.linspace(0, len(used), min(_BINS, len(used)) + 1).astype(int)
+        self._centres = self._bin_means(a)
+        self._matrices = [smoother_matrix(self._centres, span) for span in SPANS]
+        self.df = [matrix.trace() for matrix in self._matrices]
+
+    def smooth(self, choice: int, values: Floats) -> Floats:
+        return np.interp(self._a, self._centres, self._matrices[choice] @ self._bin_means(values))
+
+    def _bin_means(self, values: Floats) -> Floats:
+        return np.add.reduceat(values[self._order], self._edges[:-1]) / np.diff(self._edges)
+
+
+class _Surfaces:
+    """Smooths against position: down the slide's columns, then along its rows."""
+
+    def __init__(self, rows: Integers, columns: Integers) -> None:
+        height, width = self._shape = int(rows.max()) + 1, int(columns.max()) + 1
+        self._cells = rows * width + columns
+        # A place with no spot takes the values of the last spot before it.
+        printed = np.argsort(self._cells)
+        self._spot_at = printed[np.searchsorted(self._cells[printed], np.arange(height * width), "right") - 1]
+        self._matrices = []
+        for area in np.multiply(SPANS, height * width):
+            for anisotropy in ANISOTROPIES:
+                tall = np.clip(np.sqrt(area / anisotropy), area / width, height)
+                self._matrices.append(
+                    (line_smoother(height, round(tall)), line_smoother(width, round(area / tall)))
+                )
+        self.df = [float(down.trace() * along.trace()) for down, along in self._matrices]
+
+    def smooth(self, choice: int, values: Floats) -> Floats:
+        down, along = self._matrices[choice]
+        slide = values.astype(np.float32).take(self._spot_at).reshape(self._shape)
+        return (down @ slide @ along.T).take(self._cells)
+
+
+def optimised_fit(ratios: LogRatios, array: int, scale: bool = False) -> OptimisedFit:
+    """Normalise one array, given by its number. With `scale`, also even out the spread of M (OSLIN)."""
+    m, a = ratios.m[:, array], ratios.a[:, array]
+    weights = np.where(np.isfinite(m + a), ratios.weights[:, array], 0)
+    used = np.flatnonzero(weights)
+    by_intensity, by_place = np.zeros((2, len(m)))
+    if len(used) < _FEWEST_SPOTS:
+        return OptimisedFit(m, by_intensity, by_place, pd.Series(dtype=float), pd.DataFrame())
+
+    curves, surfaces = _Curves(np.nan_to_num(a), used), _Surfaces(*ratios.layout.cells())
+    by_intensity += np.median(m[used])
+    for _ in range(_ROUNDS):
+        by_intensity, intensity_gcv = _best_fit(curves, m - by_place, weights, by_intensity)
+        by_place, spatial_gcv = _best_fit(surfaces, m - by_intensity, weights, by_place)
+    normalised = m - by_intensity - by_place
+    if scale and (typical := np.abs(normalised[used]).mean()) > 0:
+        spread, _ = _best_fit(surfaces, np.abs(normalised), weights, np.full(len(m), typical))
+        scaled = normalised / np.maximum(spread, typical / 4)
+        normalised = scaled * normalised[used].std() / scaled[used].std()
+    spans = pd.Index(SPANS, name="span")
+    return OptimisedFit(
+        normalised,
+        by_intensity,
+        by_place,
+        pd.Series(intensity_gcv, spans),
+        pd.DataFrame(spatial_gcv.reshape(len(SPANS), -1), spans, pd.Index(ANISOTROPIES, name="anisotropy")),
+    )
+
+
+def _best_fit(family: _Family, y: Floats, weights: Floats, fit: Floats) -> tuple[Floats, Floats]:
+    """Improve a fit with the smoother that cross-validates best. Also gives every smoother's score."""
+    used = np.flatnonzero(weights)
+
+    def tamed(fit: Floats) -> Floats:
+        """y with its outliers drawn in towards the fit, and its unusable values replaced by it."""
+        limit = _OUTLIER * robust_sd((y - fit)[used])
+        return fit + weights * np.nan_to_num(y - fit).clip(-limit, limit)
+
+    values, share = tamed(fit), len(used) / len(y)
+    scores = np.array(
+        [gcv((values - family.smooth(at, values))[used], df * share) for at, df in enumerate(family.df)]
+    )
+    for _ in range(_REFITS):
+        fit = family.smooth(int(scores.argmin()), tamed(fit)).astype(float)
+    return fit, scores
