@@ -59,6 +59,29 @@ def loess(_: Path) -> Iterator[Case]:
             )
 
 
+def preprocessing(_: Path) -> Iterator[Case]:
+    spots = simulate.simulate_experiment("yeast-oxygen", overrides=_yeast(19_200, 20)).spots()
+    foreground, background = (values.reshape(-1, 40) for values in (spots.foreground, spots.background))
+    yield Case(
+        "normexp, 19,200 × 20",
+        lambda: np.log2(normalise.BACKGROUND_METHODS["normexp"](foreground, background)),
+        "log2(backgroundCorrect.matrix(f, b, 'normexp', verbose=FALSE))",
+        {"f": foreground, "b": background},
+    )
+    values = np.random.default_rng(0).normal(size=(50_000, 200))
+    yield Case(
+        "Quantile normalisation, 50,000 × 200",
+        partial(normalise.quantile_normalise, values),
+        "preprocessCore::normalize.quantiles(x)",
+        {"x": values},
+        peer_name="preprocessCore",
+    )
+    ratios = normalise.log_ratios(simulate.simulate_experiment("colon-cell-lines").spots())
+    size = f"{len(ratios.m):,} spots"
+    yield Case(f"olin, 4 arrays of {size}", partial(normalise.METHODS["olin"], ratios, span=0.3))
+    yield Case(f"Spatial test, {size}", partial(normalise.spatial_test, ratios.m[:, 0], ratios.layout))
+
+
 def moderated_t(_: Path) -> Iterator[Case]:
     rng = np.random.default_rng(0)
     for genes, arrays, missing in ((6_200, 6, 0), (6_200, 6, 0.05), (50_000, 200, 0)):
@@ -182,4 +205,4 @@ def commands(folder: Path) -> Iterator[Case]:
     yield Case("Whole process: `teachchip demo`", partial(_command, "demo", "-o", folder, "--force"))
 
 
-CASES = [loess, moderated_t, spot_files, scans, genechips, trees, commands]
+CASES = [loess, preprocessing, moderated_t, spot_files, scans, genechips, trees, commands]

@@ -18,6 +18,9 @@ from . import options
 @options.layout
 @options.scale
 @options.overrides("normalise.method=loess")
+@click.option(
+    "--diagnostics", is_flag=True, help="Also test spotted arrays for bias, and compare procedures."
+)
 @options.palette
 @options.open_report
 @options.force

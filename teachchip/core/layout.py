@@ -106,6 +106,13 @@ class Layout:
         rows, columns = self.spots
         return down * (rows + gap) + self.row - 1, along * (columns + gap) + self.column - 1
 
+    def on_slide(self, values: Floats, gap: int = 0) -> Floats:
+        """A value a spot, set out on that map. The other cells are missing."""
+        rows, columns = self.cells(gap)
+        slide = np.full((rows.max() + 1, columns.max() + 1), np.nan)
+        slide[rows, columns] = values
+        return slide
+
 
 def spot_addresses(block: Integers, row: Integers, column: Integers) -> Labels:
     """Addresses as text, in a form that no spreadsheet takes for a date."""

@@ -58,6 +58,11 @@ def robust_sd(values: Floats) -> float:
     return 1.4826 * float(row_medians(np.abs(flat - row_medians(flat)))[0])
 
 
+def bisquare(scaled: Floats) -> Floats:
+    """Tukey's weights, which fall from 1 at zero to 0 at ±1 and beyond."""
+    return np.fmax(1 - scaled * scaled, 0) ** 2
+
+
 def root_mean_square(values: Floats) -> float:
     """The root mean square of all the values that are present."""
     return float(np.sqrt(row_means(np.ravel(values) ** 2)))

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import bdtrc
-from scipy.stats import false_discovery_control
 
 from teachchip.core.layout import Layout
 from teachchip.core.numerics import Floats, row_medians
@@ -27,12 +26,14 @@ class WindowTest:
     q: Floats
     """Benjamini and Hochberg's adjustment of p."""
 
+    def share_biased(self, level: float = 0.05) -> float:
+        """The share of the tested spots whose window has q below the level."""
+        return int((self.q < level).sum()) / max(int(np.isfinite(self.q).sum()), 1)
+
 
 def spatial_test(m: Floats, layout: Layout, *, side: int = 5) -> WindowTest:
     """Test the square of spots around each spot of one array. At an edge the square slides inwards."""
-    rows, columns = layout.cells()
-    slide = np.full((rows.max() + 1, columns.max() + 1), np.nan)
-    slide[rows, columns] = m
+    (rows, columns), slide = layout.cells(), layout.on_slide(m)
     squares = sliding_window_view(slide, (min(side, slide.shape[0]), min(side, slide.shape[1])))
     top = np.clip(rows - side // 2, 0, squares.shape[0] - 1)
     left = np.clip(columns - side // 2, 0, squares.shape[1] - 1)
@@ -43,12 +44,14 @@ def intensity_test(m: Floats, a: Floats, *, neighbours: int = 50) -> WindowTest:
     """Test each spot of one array with its neighbours on either side in order of A."""
     m = np.where(np.isnan(a), np.nan, m)
     order = np.argsort(np.where(np.isnan(m), np.inf, a))
-    present = max(np.count_nonzero(~np.isnan(m)), 1)
+    present = max(int(np.count_nonzero(~np.isnan(m))), 1)
     runs = sliding_window_view(m[order[:present]], min(2 * neighbours + 1, present))
     return _test(m, runs[np.clip(np.argsort(order) - neighbours, 0, len(runs) - 1)])
 
 
 def _test(m: Floats, windows: Floats) -> WindowTest:
+    from scipy.stats import false_discovery_control  # slow to import, and most reports do without it
+
     present = ~np.isnan(m)
     everything, windows = np.sort(m[present]), np.sort(windows[present], axis=1)
     sizes, spot = np.count_nonzero(~np.isnan(windows), axis=1), np.arange(len(windows))

@@ -6,7 +6,7 @@ giving the points between two knots one tricube weight, so that their sums can b
 
 import numpy as np
 
-from teachchip.core.numerics import Floats, Integers, row_medians
+from teachchip.core.numerics import Floats, Integers, bisquare, row_medians
 from teachchip.core.parallel import batches, in_parallel
 
 # The share of the points below each knot. Knots crowd towards the ends, where points are far apart.
@@ -74,7 +74,7 @@ def _fit_knots(x: Floats, y: Floats, weights: Floats, span: float, iterations: i
     for iteration in range(iterations):
         if iteration:
             slopes = np.diff(heights, axis=1, append=0) / widths
-            w = weights * _bisquare(y - spread(heights) - spread(slopes) * past_knot, padding)
+            w = weights * _robust_weights(y - spread(heights) - spread(slopes) * past_knot, padding)
         wx = w * x
         sums = tricube @ np.stack([bin_sums(term) for term in (w, wx, wx * x, w * y, wx * y)], axis=-1)
         heights = np.where(sums[..., 0] > 1e-12, _line_at(knots, sums), heights)
@@ -101,7 +101,7 @@ def _line_at(knots: Floats, sums: Floats) -> Floats:
     return mean_y + slope * (knots - mean_x)
 
 
-def _bisquare(residuals: Floats, padding: Floats) -> Floats:
+def _robust_weights(residuals: Floats, padding: Floats) -> Floats:
     """Tukey's weights, which fall to zero at six times the median residual."""
     limit = 6 * row_medians(np.abs(residuals) + padding)
-    return np.fmax(1 - (residuals / np.maximum(limit, 1e-9)[:, None]) ** 2, 0) ** 2
+    return bisquare(residuals / np.maximum(limit, 1e-9)[:, None])

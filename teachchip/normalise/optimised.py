@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 import pandas as pd
 
-from teachchip.core.numerics import Floats, Integers, robust_sd
+from teachchip.core.numerics import Floats, Integers, bisquare, robust_sd
 
 from .ratios import LogRatios
 from .smoothers import gcv, line_smoother, smoother_matrix
@@ -20,7 +20,7 @@ ANISOTROPIES = [0.05, 0.1, 0.5, 1, 2, 10, 20]
 """How many times as wide as it is tall a neighbourhood on the slide may be."""
 
 _ROUNDS, _REFITS, _BINS, _FEWEST_SPOTS = 3, 3, 100, 20
-_OUTLIER = 2.5  # in SDs. A gene that really changed pulls on a fit no harder than this
+_OUTLIER = 4.685  # in SDs. A spot this far out is taken for a real change, and does not pull on the fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +91,7 @@ def optimised_fit(ratios: LogRatios, array: int, scale: bool = False) -> Optimis
     m, a = ratios.m[:, array], ratios.a[:, array]
     weights = np.where(np.isfinite(m + a), ratios.weights[:, array], 0)
     used = np.flatnonzero(weights)
-    by_intensity, by_place = np.zeros((2, len(m)))
+    by_intensity, by_place = np.zeros_like(m), np.zeros_like(m)
     if len(used) < _FEWEST_SPOTS:
         return OptimisedFit(m, by_intensity, by_place, pd.Series(dtype=float), pd.DataFrame())
 
@@ -101,9 +101,10 @@ def optimised_fit(ratios: LogRatios, array: int, scale: bool = False) -> Optimis
         by_intensity, intensity_gcv = _best_fit(curves, m - by_place, weights, by_intensity)
         by_place, spatial_gcv = _best_fit(surfaces, m - by_intensity, weights, by_place)
     normalised = m - by_intensity - by_place
-    if scale and (typical := np.abs(normalised[used]).mean()) > 0:
-        spread, _ = _best_fit(surfaces, np.abs(normalised), weights, np.full(len(m), typical))
-        scaled = normalised / np.maximum(spread, typical / 4)
+    roots = np.sqrt(np.abs(normalised))  # which are nearly symmetric, as the robust fit assumes
+    if scale and (typical := roots[used].mean()) > 0:
+        surface, _ = _best_fit(surfaces, roots, weights, np.full(len(m), typical))
+        scaled = normalised / np.maximum(surface, typical / 2) ** 2
         normalised = scaled * normalised[used].std() / scaled[used].std()
     spans = pd.Index(SPANS, name="span")
     return OptimisedFit(
@@ -121,8 +122,9 @@ def _best_fit(family: _Family, y: Floats, weights: Floats, fit: Floats) -> tuple
 
     def tamed(fit: Floats) -> Floats:
         """y with its outliers drawn in towards the fit, and its unusable values replaced by it."""
-        limit = _OUTLIER * robust_sd((y - fit)[used])
-        return fit + weights * np.nan_to_num(y - fit).clip(-limit, limit)
+        residuals = np.nan_to_num(y - fit)
+        limit = _OUTLIER * robust_sd(residuals[used])
+        return fit + weights * residuals * bisquare(residuals / max(limit, 1e-9))
 
     values, share = tamed(fit), len(used) / len(y)
     scores = np.array(

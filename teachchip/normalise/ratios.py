@@ -24,6 +24,10 @@ class LogRatios:
     controls: Sequence[str] = ()
     """The ids or names of the spots that the user knows to be unchanged."""
 
+    def usable(self, values: Floats) -> Floats:
+        """The values, but missing where a spot has no weight."""
+        return np.where(self.weights > 0, values, np.nan)
+
 
 def log_ratios(
     spots: Spots,

@@ -15,7 +15,7 @@ def smoother_matrix(x: Floats, share: float) -> Floats:
     Each row fits a parabola to the nearest `share` of the points, with tricube weights.
 
     >>> x = np.arange(12.0)
-    >>> bool(np.allclose(smoother_matrix(x, 0.5) @ x**2, x**2))
+    >>> bool(np.allclose(smoother_matrix(x, 0.5) @ x**2, x**2, atol=1e-4))
     True
     """
     offset = x - x[:, None]

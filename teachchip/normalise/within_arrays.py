@@ -38,7 +38,7 @@ def unchanged(ratios: LogRatios, *, span: float) -> Floats:
 
 def global_median(ratios: LogRatios, *, span: float) -> Floats:
     """Subtract each array's median, which removes a constant dye offset."""
-    return ratios.m - row_medians(np.where(ratios.weights > 0, ratios.m, np.nan).T)
+    return ratios.m - row_medians(ratios.usable(ratios.m).T)
 
 
 def loess(ratios: LogRatios, *, span: float) -> Floats:
@@ -60,7 +60,7 @@ def print_tip_loess(ratios: LogRatios, *, span: float) -> Floats:
 def scaled_print_tip_loess(ratios: LogRatios, *, span: float) -> Floats:
     """After print-tip loess, give the tips of an array one spread: the geometric mean of their own."""
     m = print_tip_loess(ratios, span=span)
-    sizes = np.where(ratios.weights > 0, np.abs(m), np.nan)
+    sizes = ratios.usable(np.abs(m))
     blocks, tip = np.unique(ratios.layout.block, return_inverse=True)
     spreads = np.array([row_medians(sizes[tip == at].T) for at in range(len(blocks))])
     return m / relative_spread(spreads.T).T[tip]

@@ -1,5 +1,6 @@
 from .bias import ma_figure, mxy_figure
 from .chips import chip_images_figure, chip_quality_figure, probe_set_figure, probes_figure
+from .diagnostics import bias_test_figure, gcv_figure, procedures_figure
 from .drawings import Dendrogram, HeatMap, ScanDrawing, Scatter
 from .full_size import drawing_figure
 from .palettes import PALETTES, Palette
@@ -15,15 +16,18 @@ __all__ = [
     "Palette",
     "ScanDrawing",
     "Scatter",
+    "bias_test_figure",
     "chip_images_figure",
     "chip_quality_figure",
     "drawing_figure",
+    "gcv_figure",
     "grid_figure",
     "ma_figure",
     "mxy_figure",
     "p_value_figure",
     "probe_set_figure",
     "probes_figure",
+    "procedures_figure",
     "save_figure",
     "scan_figure",
     "statistics_figure",

@@ -22,6 +22,7 @@ from teachchip.validate.scores import Score
 
 from .blocks import Block, Picture, Section, Table
 from .chips import chip_blocks
+from .diagnostics import diagnostic_blocks
 from .page import write_page
 from .summary import call_scores, findings, number, stage_scores, top_genes
 
@@ -41,6 +42,7 @@ class Report:
     """Of the first array."""
     truth: Truth | None = None
     score: Score | None = None
+    diagnostics: bool = False
 
     def write(self, folder: Path, *, progress: Progress | None = None) -> None:
         analysis = self.analysis
@@ -52,6 +54,10 @@ class Report:
             sections.append(Section("From probes to genes", list(chips)))
         if analysis.ratios is not None:
             sections.append(Section("Removing bias", list(self._bias(analysis.ratios))))
+            if self.diagnostics:
+                ratios, span = analysis.ratios, analysis.settings.normalise.span
+                blocks = diagnostic_blocks(ratios, self._stages(ratios), analysis.expression.arrays, span)
+                sections.append(Section("Testing for bias", list(blocks)))
         if analysis.comparison is not None:
             sections += self._contrasts(analysis.comparison)
         if self.score is not None:
@@ -119,13 +125,15 @@ class Report:
             name="scan",
         )
 
-    def _bias(self, ratios: LogRatios) -> Parts:
+    def _stages(self, ratios: LogRatios) -> dict[str, Floats]:
         expression = self.analysis.expression
-        hidden = np.where(ratios.weights > 0, 0, np.nan)
         after = expression.values - (ratios.a if expression.kind == "intensities" else 0)
-        stages = {"before": ratios.m + hidden, "after": after + hidden}
+        return {"before": ratios.usable(ratios.m), "after": ratios.usable(after)}
+
+    def _bias(self, ratios: LogRatios) -> Parts:
+        expression, stages = self.analysis.expression, self._stages(ratios)
         bias = self._true("bias") if expression.kind == "ratios" else None
-        maps = stages if bias is None else {"true bias": bias + hidden} | stages
+        maps = stages if bias is None else {"true bias": ratios.usable(bias)} | stages
         cy5, cy3, _ = self.palette.words
         if expression.kind == "intensities":
             yield "With one channel, M compares each array with the mean of all of them, and A is that mean."

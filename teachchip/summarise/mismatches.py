@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from teachchip.core.chips import Probes
-from teachchip.core.numerics import Floats, Labels, log2
+from teachchip.core.numerics import Floats, Labels, bisquare, log2
 
 from .batches import for_each_set, median
 
@@ -63,7 +63,7 @@ def biweight(values: Floats) -> Floats:
     [2.0]
     """
     distance = np.abs(values - median(values))
-    weights = np.maximum(1 - (distance / (5 * median(distance) + 1e-4)) ** 2, 0) ** 2
+    weights = bisquare(distance / (5 * median(distance) + 1e-4))
     return (np.vecdot(weights, values) / weights.sum(axis=-1))[..., None]
 
 

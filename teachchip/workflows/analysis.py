@@ -49,6 +49,7 @@ def analyse(
     scale: Scale | None = None,
     overrides: Overrides | None = None,
     palette: str = "red-green",
+    diagnostics: bool = False,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
@@ -62,7 +63,7 @@ def analyse(
         analysis = _first_stages(found, settings, scale, progress, from_spots=bool(found.arrays))
         analysis = pipeline.compare_if_possible(analysis, compare)
         _write(draft, found, analysis)
-        write_report(draft.path, found, analysis, colours, progress=progress)
+        write_report(draft.path, found, analysis, colours, diagnostics=diagnostics, progress=progress)
     return analysis
 
 

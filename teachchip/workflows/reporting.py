@@ -21,13 +21,14 @@ def write_report(
     analysis: Analysis,
     palette: Palette,
     *,
+    diagnostics: bool = False,
     progress: Progress | None,
 ) -> None:
     scan = load_scan(source, analysis.expression.arrays[0]) if source.has_scans and analysis.spots else None
     truth, score = _marked(source, analysis)
     contrasts = analysis.comparison.contrasts if analysis.comparison else []
     title = str(contrasts[0]) if len(contrasts) == 1 else source.path.resolve().name
-    Report(title, analysis, palette, scan, truth, score).write(folder, progress=progress)
+    Report(title, analysis, palette, scan, truth, score, diagnostics).write(folder, progress=progress)
 
 
 def _marked(source: Source, analysis: Analysis) -> tuple[Truth | None, Score | None]:
