@@ -1,12 +1,16 @@
 """Which samples went on which array. Nothing else knows the dye orientation."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from .errors import TeachchipError, did_you_mean
 from .numerics import Floats, Labels
+
+Term = Literal["dye", "batch"]
+TERMS: tuple[Term, ...] = ("dye", "batch")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +28,8 @@ class Samples:
     """A row an array: `Name`, then `Cy3` and `Cy5` or, for one colour, `Target`."""
     sheet: pd.DataFrame | None = None
     """A row a sample: `sample`, `group`, and any other factors, such as `subject`."""
+    terms: tuple[Term, ...] = ()
+    """What the linear model fits for each gene besides the groups."""
 
     def __post_init__(self) -> None:
         if self.sheet is None:
@@ -83,6 +89,23 @@ class Samples:
                 return columns[:, columns.any(axis=0)]  # on one array, a subject's two samples already cancel
         return np.zeros((len(self.targets), 0))
 
+    def nuisance(self, term: Term) -> Floats:
+        """Arrays × the columns that a term adds to the design; none if the term does not apply.
+
+        A `Batch` in the targets belongs to the array. Failing that, a `batch` in the sheet belongs to
+        the sample, and cancels from the ratio of two samples that share it.
+        """
+        if term == "dye":
+            return np.ones((len(self.targets), int(self.two_colour)))
+        if heading := _batch_heading(self.targets):
+            columns = pd.get_dummies(self.targets[heading].fillna("")).to_numpy(float)
+            columns = columns - columns.mean(axis=0)  # what all batches share is the dye's
+        elif self.sheet is not None and (heading := _batch_heading(self.sheet)):
+            columns = self._red_minus_green(pd.factorize(self._factor(heading).ravel())[0])
+        else:
+            columns = np.zeros((len(self.targets), 0))
+        return columns[:, columns.any(axis=0)] if columns.shape[1] > 1 else columns[:, :0]
+
     def _hybridised(self) -> Labels:
         return self.targets[["Cy3", "Cy5"] if self.two_colour else ["Target"]].to_numpy(object)
 
@@ -97,3 +120,7 @@ class Samples:
     def _red_minus_green(self, codes: np.ndarray) -> Floats:
         indicators = np.eye(codes.max() + 1)[codes.reshape(len(self.targets), -1)]
         return indicators[:, 1] - indicators[:, 0] if self.two_colour else indicators[:, 0]
+
+
+def _batch_heading(table: pd.DataFrame) -> str | None:
+    return next((heading for heading in table if str(heading).casefold() == "batch"), None)

@@ -56,6 +56,14 @@ def checked_contrasts(samples: Samples, pairs: Sequence[tuple[str, str]]) -> lis
     return contrasts
 
 
+def chosen_contrasts(samples: Samples, pairs: Sequence[tuple[str, str]] = ()) -> list[Contrast]:
+    """The pairs given or, if there are none, the default ones."""
+    contrasts = checked_contrasts(samples, pairs) if pairs else default_contrasts(samples)
+    if not contrasts:
+        raise TeachchipError("The arrays link no two groups. Check the targets file and the sample sheet.")
+    return contrasts
+
+
 def contrast_matrix(samples: Samples, contrasts: Sequence[Contrast]) -> Floats:
     """Groups × contrasts, with +1 for the group and -1 for its baseline."""
     groups = np.array(samples.groups, dtype=object)[:, None]

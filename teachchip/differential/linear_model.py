@@ -81,6 +81,11 @@ def estimable(design: Floats, contrasts: Floats) -> Mask:
     )
 
 
+def with_columns(design: Floats, contrasts: Floats, columns: Floats) -> tuple[Floats, Floats]:
+    """A design with further columns, and the same contrasts, which give those no weight."""
+    return np.hstack([design, columns]), np.pad(contrasts, ((0, columns.shape[1]), (0, 0)))
+
+
 def _independent_sums(y: Floats, design: Floats, weights: Floats | Mask) -> Iterator[_Sums]:
     """Genes with a full set of values share one X'X; each of the others has its own."""
     complete = (weights == 1).all(axis=1)

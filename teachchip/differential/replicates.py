@@ -5,6 +5,7 @@ a sample, as in a loop, are fitted with the correlation that this gives them.
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from teachchip.core.layout import names_a_probe
 from teachchip.core.numerics import Floats, Integers, divide
 from teachchip.core.samples import Samples
 
-from .linear_model import LinearFit, estimable, fit_linear_model
+from .linear_model import LinearFit, estimable, fit_linear_model, with_columns
 
 
 def average_duplicates(expression: Expression) -> Expression:
@@ -44,27 +45,52 @@ def average_duplicates(expression: Expression) -> Expression:
 def fit_biological_replicates(expression: Expression, samples: Samples, contrasts: Floats) -> LinearFit:
     """The linear model, with degrees of freedom that come from biological replicates alone."""
     values, weights = expression.values, expression.weights
+    design, contrasts, units, turn, repeat = _model(samples, contrasts)
+    if len(units) < len(repeat):
+        averages = _average_rows(values.T * turn, None if weights is None else weights.T, repeat)
+        values, weights = (matrix.T for matrix in averages)
+    independent = np.abs(units).sum(axis=0).max() == 1 and units.any(axis=1).all()
+    precision = None if independent else _precision(values, weights, design, units, np.bincount(repeat))
+    return fit_linear_model(values, design, contrasts, weights=weights, precision=precision)
+
+
+def residual_df(samples: Samples, contrasts: Floats) -> int:
+    """The degrees of freedom that the fit leaves a gene with no gaps; none if it loses a contrast."""
+    model = _model(samples, contrasts)
+    seen = model.units.T @ model.design  # the design without its purely technical differences
+    if not estimable(seen, model.contrasts).all():
+        return 0
+    return int(np.linalg.matrix_rank(model.units) - np.linalg.matrix_rank(seen, tol=1e-9))
+
+
+class _Model(NamedTuple):
+    """The design and the biological units, with one row for arrays that hold the same samples."""
+
+    design: Floats
+    contrasts: Floats
+    units: Floats
+    turn: Floats
+    """The sign that brings each array the same way round as its row."""
+    repeat: Integers
+    """Each array's row."""
+
+
+def _model(samples: Samples, contrasts: Floats) -> _Model:
     design, units = samples.design().to_numpy(), samples.biological_units()
 
     # Compare within subjects, unless a contrast is between them.
-    subjects = samples.shared_subjects()
-    paired = np.hstack([design, subjects]), np.pad(contrasts, ((0, subjects.shape[1]), (0, 0)))
+    paired = with_columns(design, contrasts, samples.shared_subjects())
     if estimable(*paired).all():
         design, contrasts = paired
+    for term in samples.terms:
+        design, contrasts = with_columns(design, contrasts, samples.nuisance(term))
 
     # Turn every dye swap the same way round, so that arrays with the same samples have the same row.
     turn = np.sign(units[np.arange(len(units)), np.abs(units).argmax(axis=1)])[:, None]
-    _, first, repeat, copies = np.unique(
-        units * turn + 0.0, axis=0, return_index=True, return_inverse=True, return_counts=True
-    )
-    if len(first) < len(units):
-        averages = _average_rows(values.T * turn, None if weights is None else weights.T, repeat)
-        values, weights = (matrix.T for matrix in averages)
-        design, units = (design * turn)[first], (units * turn)[first]
-
-    independent = np.abs(units).sum(axis=0).max() == 1 and units.any(axis=1).all()
-    precision = None if independent else _precision(values, weights, design, units, copies)
-    return fit_linear_model(values, design, contrasts, weights=weights, precision=precision)
+    distinct, repeat = np.unique(units * turn + 0.0, axis=0, return_inverse=True)
+    if len(distinct) == len(units):
+        return _Model(design, contrasts, units, np.ones_like(turn), np.arange(len(units)))
+    return _Model(_average_rows(design * turn, None, repeat)[0], contrasts, distinct, turn, repeat)
 
 
 def _average_rows(values: Floats, weights: Floats | None, group: Integers) -> tuple[Floats, Floats]:
