@@ -13,6 +13,7 @@ from teachchip.core.samples import Samples
 
 from .linear_model import estimable
 
+POOL = "pool"
 _BASELINE = re.compile(r"ref(erence)?|pool|control|ctrl|wild.?type|wt|normal|untreated|mock", re.IGNORECASE)
 
 
@@ -30,9 +31,11 @@ def default_contrasts(samples: Samples) -> list[Contrast]:
     """Every pair of up to three groups; with more, each against the baseline.
 
     The baseline is the first group named like a control or, failing that, the first group.
-    Pairs that no chain of arrays links are left out.
+    Pairs that no chain of arrays links are left out, and so is a pool that only links other groups.
     """
     groups = sorted(samples.groups, key=lambda group: not _BASELINE.fullmatch(group))
+    if len(groups) > 2 and samples.two_colour:
+        groups = [group for group in groups if group != POOL]
     pairs = [Contrast(b, a) for a, b in combinations(groups, 2) if len(groups) <= 3 or a == groups[0]]
     linked = _linked(samples, contrast_matrix(samples, pairs))
     return [pair for pair, usable in zip(pairs, linked, strict=True) if usable]

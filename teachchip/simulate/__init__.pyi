@@ -1,5 +1,6 @@
 from .catalogue import bundled_scenarios, load_scenario
 from .chip_experiment import ChipExperiment, simulate_chips
+from .design import make_samples
 from .experiment import Experiment, simulate_experiment
 from .scenario import Scenario
 from .truth import Truth, read_truth
@@ -11,6 +12,7 @@ __all__ = [
     "Truth",
     "bundled_scenarios",
     "load_scenario",
+    "make_samples",
     "read_truth",
     "simulate_chips",
     "simulate_experiment",

@@ -68,7 +68,10 @@ def make_biology(scenario: Scenario, streams: Streams) -> Biology:
 
     log2_folds = np.zeros((count, len(scenario.groups)))
     log2_folds[: len(named)] = named
-    if isinstance(scenario.changes.genes, int):
+    if isinstance(scenario.changes.genes, int) and scenario.design.times:
+        peaks = _random_changes(scenario.changes, scenario.changes.genes, free, streams.of("time course"))
+        log2_folds += peaks[:, None] * _responses(scenario.design.times, count, streams)
+    elif isinstance(scenario.changes.genes, int):
         for at, group in enumerate(scenario.groups[1:], 1):
             log2_folds[:, at] += _random_changes(
                 scenario.changes, scenario.changes.genes, free, streams.of(group)
@@ -148,6 +151,14 @@ def _random_changes(changes: Changes, count: int, free: Mask, streams: Streams) 
     log2_folds = np.zeros(len(free))
     log2_folds[chosen] = np.where(np.arange(count) < round(changes.up * count), 1, -1) * size[chosen]
     return log2_folds
+
+
+def _responses(times: list[float], count: int, streams: Streams) -> Floats:
+    """Genes × times. Each climbs from 0 to 1 at one of the times, then stays or falls as fast."""
+    elapsed = np.array(times) - times[0]
+    progress = elapsed / streams("peak times").choice(elapsed[1:], (count, 1))
+    lasting = streams("lasting responses").random((count, 1)) < 0.5
+    return np.where(lasting, np.minimum(progress, 1), np.maximum(1 - np.abs(progress - 1), 0))
 
 
 def _shuffled(eligible: Mask, rng: np.random.Generator) -> Integers:

@@ -30,7 +30,9 @@ class ChipExperiment(Culture):
         """The true brightness of each cell of a chip, rows × columns."""
         scenario, number = self.scenario.in_effect(), self.samples.arrays.index(array)
         row, streams = self.samples.targets.iloc[number], Streams(self.seed)
-        abundance = self.abundance[row["Target"]][:, None]
+        abundance = (self.abundance[row["Target"]] + self.preparation_error(row["Target"], "biotin", array))[
+            :, None
+        ]
         if "Batch" in row:
             abundance = abundance + scenario.noise.batch_sd * streams.normal(
                 f"batch {row['Batch']}", len(abundance), 1

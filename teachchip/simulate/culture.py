@@ -10,11 +10,12 @@ from teachchip.core.errors import TeachchipError
 from teachchip.core.numerics import Floats
 from teachchip.core.samples import Samples
 from teachchip.core.settings import Overrides
-from teachchip.differential.contrasts import Contrast
+from teachchip.differential.contrasts import POOL, Contrast
 
 from .biology import Biology, make_biology
 from .catalogue import load_scenario, recorded_seed
 from .design import make_samples
+from .preparation import preparation_error
 from .scenario import Scenario
 from .streams import Streams
 from .truth import Truth
@@ -33,6 +34,11 @@ class Culture:
     samples: Samples
     abundance: dict[str, Floats]
     """Log2, by sample and then gene."""
+
+    def preparation_error(self, sample: str, dye: str, array: str) -> Floats:
+        """What extraction, amplification and labelling add to each gene's log2 abundance in one channel."""
+        scenario, genes = self.scenario.in_effect(), len(self.biology.id)
+        return preparation_error(scenario, Streams(self.seed), genes, sample=sample, dye=dye, array=array)
 
     def truth_with(self, spots: pd.DataFrame) -> Truth:
         biology = self.biology
@@ -69,7 +75,7 @@ def grow(source: ScenarioSource, seed: int | None, overrides: Overrides | None, 
             "Use simulate_chips for a GeneChip scenario, and simulate_experiment for slides."
         )
     model, streams = stated.in_effect(), Streams(int(seed))
-    samples = make_samples(model)
+    samples = make_samples(model, streams.seed)
     each, most = (
         (2 * max(model.chip.pairs), MOST_CELLS)
         if platform == "genechip"
@@ -82,10 +88,7 @@ def grow(source: ScenarioSource, seed: int | None, overrides: Overrides | None, 
     biology = make_biology(model, streams)
     assert samples.sheet is not None
     members = zip(samples.sheet["sample"], samples.sheet["group"], strict=True)
-    return Culture(
-        stated,
-        int(seed),
-        biology,
-        samples,
-        {name: biology.sample(group, streams.of(name)) for name, group in members},
-    )
+    abundance = {name: biology.sample(group, streams.of(name)) for name, group in members if name != POOL}
+    if POOL in samples.sheet["sample"].to_numpy():  # equal amounts of RNA from every sample
+        abundance[POOL] = np.logaddexp2.reduce(list(abundance.values())) - np.log2(len(abundance))
+    return Culture(stated, int(seed), biology, samples, abundance)

@@ -75,8 +75,10 @@ def simulate_experiment(
     model, streams = culture.scenario.in_effect(), Streams(culture.seed)
     run, arrays = plan_print_run(model, culture.biology, streams), {}
     for row in culture.samples.targets.to_dict("records"):
-        pair = np.column_stack([culture.abundance[row.get(dye) or row["Target"]] for dye in ("Cy5", "Cy3")])
-        arrays[row["Name"]] = hybridise(
-            run, culture.biology, pair, model, streams, row["Name"], row.get("Batch", 1)
+        name, channels = row["Name"], {dye: row.get(dye) or row["Target"] for dye in ("Cy5", "Cy3")}
+        pair = np.column_stack([culture.abundance[sample] for sample in channels.values()])
+        errors = np.column_stack([culture.preparation_error(s, dye, name) for dye, s in channels.items()])
+        arrays[name] = hybridise(
+            run, culture.biology, pair, model, streams, name, row.get("Batch", 1), errors
         )
     return Experiment(**vars(culture), print_run=run, hybridisations=arrays)

@@ -72,8 +72,12 @@ def hybridise(
     streams: Streams,
     array: str,
     batch: int,
+    preparation: Floats,
 ) -> Hybridisation:
-    """Print a slide, and apply the samples, given as log2 abundance by gene and channel."""
+    """Print a slide, and apply the samples, given as log2 abundance by gene and channel.
+
+    `preparation` is the error that they gathered on the way to the slide, in the same form.
+    """
     noise, probes, own, printed = (
         scenario.noise,
         _PROBES[scenario.slide.probes],
@@ -89,9 +93,8 @@ def hybridise(
         * (scenario.design.batches > 1)
     )
 
-    target = biology.with_relatives(2**samples, scenario.genes.cross_hybridisation * probes["cross"])[
-        run.gene
-    ]
+    labelled = 2 ** (samples + preparation)
+    target = biology.with_relatives(labelled, scenario.genes.cross_hybridisation * probes["cross"])[run.gene]
     scatter = noise.multiplicative * own.normal("multiplicative noise", *abundance.shape)
     stickiness = 0.7 * streams.normal("sticky probes", len(samples), 1)[run.gene]
     stuck = noise.non_specific * 2 ** (

@@ -15,6 +15,7 @@ from pydantic import (
 from teachchip.core.errors import did_you_mean
 from teachchip.core.settings import Section, merged
 from teachchip.core.sizes import parse_size
+from teachchip.differential.contrasts import POOL
 from teachchip.formats.bundled import bundled
 from teachchip.formats.text import read_toml
 
@@ -120,8 +121,13 @@ class Pair(Section):
 
 
 class Design(Section):
+    kind: Literal["direct", "dye-swap", "reference", "loop", "latin-square", "time-course"] = "direct"
     groups: list[Label] = Field(default=["control", "treated"], min_length=2)
     replicates: int = Field(default=3, ge=1, le=MOST_ARRAYS)
+    technical_replicates: int = Field(default=1, ge=1, le=MOST_ARRAYS)
+    repeat_from: Literal["extraction", "amplification", "labelling", "hybridisation"] = "labelling"
+    times: list[Annotated[float, Field(allow_inf_nan=False)]] = Field(default=[])
+    order: Literal["listed", "by-group", "random", "blocked"] = "listed"
     dye_swap: Literal["none", "alternate", "both"] = "none"
     batches: int = Field(default=1, ge=1, le=MOST_ARRAYS)
     arrays: list[Pair] | None = Field(default=None, min_length=1)
@@ -134,6 +140,16 @@ class Design(Section):
             raise ValueError(
                 "The baseline's name holds ' vs ', which separates the groups of a contrast. Rename it."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _is_one_plan(self) -> Self:
+        if self.arrays and self.kind != "direct":
+            raise ValueError(
+                f"The arrays are listed, and kind is '{self.kind}' as well. Remove one of the two."
+            )
+        if self.times != sorted(set(self.times)):
+            raise ValueError("The times do not rise from each group to the next. Put them in order.")
         return self
 
 
@@ -178,6 +194,9 @@ class Bias(Section):
 
 
 class Noise(Section):
+    extraction_sd: Log2Size = 0.0
+    amplification_sd: Log2Size = 0.0
+    labelling_sd: Log2Size = 0.0
     deposit: Log2Size = 0.3
     multiplicative: Log2Size = 0.13
     non_specific: Counts = 45.0
@@ -278,6 +297,10 @@ class Scenario(Section):
     def _names_known_groups(self) -> Self:
         if "reference" in map(str.casefold, self.groups[1:]) and self.genes.table:
             raise ValueError("The table's ratios are to a group called 'reference'. Rename that column.")
+        if self.design.times and len(self.design.times) != len(self.groups):
+            raise ValueError(f"There are {len(self.groups)} groups. Give design.times one time for each.")
+        if self.design.kind == "reference" and POOL in map(str.casefold, self.groups):
+            raise ValueError(f"A reference design makes its own '{POOL}'. Rename or remove that group.")
         for gene, folds in self.changes.genes.items() if isinstance(self.changes.genes, dict) else ():
             for group in folds if isinstance(folds, dict) else ():
                 if group not in self.groups[1:]:
