@@ -4,6 +4,7 @@ Cross-validation chooses how smooth each fit is.
 Reference: Futschik and Crompton (2004), Genome Biology 5:R60.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -19,7 +20,7 @@ SPANS = [tenths / 10 for tenths in range(1, 11)]
 ANISOTROPIES = [0.05, 0.1, 0.5, 1, 2, 10, 20]
 """How many times as wide as it is tall a neighbourhood on the slide may be."""
 
-_ROUNDS, _REFITS, _BINS, _FEWEST_SPOTS = 3, 3, 100, 20
+_ROUNDS, _REFITS, _BINS, _FEWEST_SPOTS, _FEWEST_A_TIP = 3, 3, 100, 20, 50
 _OUTLIER = 4.685  # in SDs. A spot this far out is taken for a real change, and does not pull on the fit
 
 
@@ -42,21 +43,26 @@ class _Family(Protocol):
 
     df: list[float]
 
-    def smooth(self, choice: int, values: Floats, /) -> Floats: ...
+    def smooth(self, values: Floats, choices: Iterable[int], /) -> Iterator[Floats]: ...
 
 
 class _Curves:
     """Smooths against A. Spots of like intensity are pooled into bins of one size."""
 
     def __init__(self, a: Floats, used: Integers) -> None:
-        self._a, self._order = a, used[np.argsort(a[used])]
+        self._rising, self._order = np.argsort(a), used[np.argsort(a[used])]
+        self._sorted_a = a[self._rising]
         self._edges = np.linspace(0, len(used), min(_BINS, len(used)) + 1).astype(int)
         self._centres = self._bin_means(a)
         self._matrices = [smoother_matrix(self._centres, span) for span in SPANS]
         self.df = [matrix.trace() for matrix in self._matrices]
 
-    def smooth(self, choice: int, values: Floats) -> Floats:
-        return np.interp(self._a, self._centres, self._matrices[choice] @ self._bin_means(values))
+    def smooth(self, values: Floats, choices: Iterable[int]) -> Iterator[Floats]:
+        means = self._bin_means(values)
+        for choice in choices:
+            fit = np.empty(len(values))  # interpolation is fastest in order
+            fit[self._rising] = np.interp(self._sorted_a, self._centres, self._matrices[choice] @ means)
+            yield fit
 
     def _bin_means(self, values: Floats) -> Floats:
         return np.add.reduceat(values[self._order], self._edges[:-1]) / np.diff(self._edges)
@@ -80,27 +86,34 @@ class _Surfaces:
                 )
         self.df = [float(down.trace() * along.trace()) for down, along in self._matrices]
 
-    def smooth(self, choice: int, values: Floats) -> Floats:
-        down, along = self._matrices[choice]
+    def smooth(self, values: Floats, choices: Iterable[int]) -> Iterator[Floats]:
         slide = values.astype(np.float32).take(self._spot_at).reshape(self._shape)
-        return (down @ slide @ along.T).take(self._cells)
+        for choice in choices:
+            down, along = self._matrices[choice]
+            yield (down @ slide @ along.T).take(self._cells)
 
 
-def optimised_fit(ratios: LogRatios, array: int, scale: bool = False) -> OptimisedFit:
-    """Normalise one array, given by its number. With `scale`, also even out the spread of M (OSLIN)."""
+def optimised_fit(ratios: LogRatios, array: int, scale: bool = False, tips: bool = False) -> OptimisedFit:
+    """Normalise one array, given by its number.
+
+    With `scale`, also even out the spread of M (OSLIN). With `tips`, the spatial bias may also step from
+    one print tip's block to the next, which no smooth surface can follow.
+    """
     m, a = ratios.m[:, array], ratios.a[:, array]
     weights = np.where(np.isfinite(m + a), ratios.weights[:, array], 0)
     used = np.flatnonzero(weights)
-    by_intensity, by_place = np.zeros_like(m), np.zeros_like(m)
+    by_intensity, by_place, by_tip = (np.zeros_like(m) for _ in range(3))
     if len(used) < _FEWEST_SPOTS:
         return OptimisedFit(m, by_intensity, by_place, pd.Series(dtype=float), pd.DataFrame())
 
     curves, surfaces = _Curves(np.nan_to_num(a), used), _Surfaces(*ratios.layout.cells())
     by_intensity += np.median(m[used])
     for _ in range(_ROUNDS):
-        by_intensity, intensity_gcv = _best_fit(curves, m - by_place, weights, by_intensity)
-        by_place, spatial_gcv = _best_fit(surfaces, m - by_intensity, weights, by_place)
-    normalised = m - by_intensity - by_place
+        by_intensity, intensity_gcv = _best_fit(curves, m - by_place - by_tip, weights, by_intensity)
+        if tips:
+            by_tip = _tip_medians(m - by_intensity - by_place, ratios.layout.block, used)
+        by_place, spatial_gcv = _best_fit(surfaces, m - by_intensity - by_tip, weights, by_place)
+    normalised = m - by_intensity - by_place - by_tip
     roots = np.sqrt(np.abs(normalised))  # which are nearly symmetric, as the robust fit assumes
     if scale and (typical := roots[used].mean()) > 0:
         surface, _ = _best_fit(surfaces, roots, weights, np.full(len(m), typical))
@@ -110,10 +123,16 @@ def optimised_fit(ratios: LogRatios, array: int, scale: bool = False) -> Optimis
     return OptimisedFit(
         normalised,
         by_intensity,
-        by_place,
+        by_place + by_tip,
         pd.Series(intensity_gcv, spans),
         pd.DataFrame(spatial_gcv.reshape(len(SPANS), -1), spans, pd.Index(ANISOTROPIES, name="anisotropy")),
     )
+
+
+def _tip_medians(y: Floats, block: Integers, used: Integers) -> Floats:
+    """For each spot, its block's median, unless the block has too few usable spots to trust."""
+    blocks = pd.Series(y[used]).groupby(block[used])
+    return blocks.median()[blocks.size() >= _FEWEST_A_TIP].reindex(block, fill_value=0).to_numpy()
 
 
 def _best_fit(family: _Family, y: Floats, weights: Floats, fit: Floats) -> tuple[Floats, Floats]:
@@ -126,10 +145,9 @@ def _best_fit(family: _Family, y: Floats, weights: Floats, fit: Floats) -> tuple
         limit = _OUTLIER * robust_sd(residuals[used])
         return fit + weights * residuals * bisquare(residuals / max(limit, 1e-9))
 
-    values, share = tamed(fit), len(used) / len(y)
-    scores = np.array(
-        [gcv((values - family.smooth(at, values))[used], df * share) for at, df in enumerate(family.df)]
-    )
+    values, share = tamed(fit).astype(np.float32), len(used) / len(y)
+    trials = zip(family.smooth(values, range(len(family.df))), family.df, strict=True)
+    scores = np.array([gcv((values - trial).take(used), df * share) for trial, df in trials])
     for _ in range(_REFITS):
-        fit = family.smooth(int(scores.argmin()), tamed(fit)).astype(float)
+        fit = next(family.smooth(tamed(fit), [int(scores.argmin())])).astype(float)
     return fit, scores

@@ -32,7 +32,7 @@ def test_olin_on_the_real_colon_arrays(shared, tmp_path):
     assert "Six procedures compared" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("method", ["print-tip", "scaled-print-tip", "olin", "oslin"])
+@pytest.mark.parametrize("method", ["print-tip-olin", "print-tip", "scaled-print-tip", "olin", "oslin"])
 def test_real_changes_shrink_by_less_than_a_tenth(method):
     experiment = simulate.simulate_experiment("colon-cell-lines")
     ratios = normalise.log_ratios(experiment.spots())
