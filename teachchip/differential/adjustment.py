@@ -6,6 +6,8 @@ import numpy as np
 
 from teachchip.core.numerics import Floats
 
+from .permutation import PermutationAdjustment, false_discovery_rate, step_down_max_t
+
 USUAL_LEVEL = 0.05
 """A gene is called changed where its adjusted p-value, q, is below this."""
 
@@ -31,9 +33,40 @@ def benjamini_hochberg(p: Floats) -> Floats:
     return q
 
 
+def bonferroni(p: Floats) -> Floats:
+    """Multiply by the number of tests, which bounds the chance of even one false call.
+
+    >>> bonferroni(np.array([0.01, 0.04, np.nan, 0.03])).round(3).tolist()
+    [0.03, 0.12, nan, 0.09]
+    """
+    return np.minimum(p * np.count_nonzero(~np.isnan(p)), 1)
+
+
+def holm(p: Floats) -> Floats:
+    """Bonferroni's promise at less cost: multiply each p by the number of tests not yet passed.
+
+    Reference: Holm (1979), Scandinavian Journal of Statistics 6:65.
+
+    >>> holm(np.array([0.01, 0.04, np.nan, 0.03])).round(3).tolist()
+    [0.03, 0.06, nan, 0.06]
+    """
+    tests = np.count_nonzero(~np.isnan(p))
+    smallest_first = np.argsort(p)[:tests]
+    q = np.full(len(p), np.nan)
+    q[smallest_first] = np.maximum.accumulate(p[smallest_first] * np.arange(tests, 0, -1))
+    return np.minimum(q, 1)
+
+
 def unadjusted(p: Floats) -> Floats:
     """Leave the p-values as they are."""
     return p
 
 
-ADJUSTMENTS: dict[str, Adjustment] = {"bh": benjamini_hochberg, "none": unadjusted}
+ADJUSTMENTS: dict[str, Adjustment | PermutationAdjustment] = {
+    "bh": benjamini_hochberg,
+    "bonferroni": bonferroni,
+    "holm": holm,
+    "westfall-young": PermutationAdjustment(step_down_max_t),
+    "permutation-fdr": PermutationAdjustment(false_discovery_rate),
+    "none": unadjusted,
+}

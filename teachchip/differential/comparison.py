@@ -11,11 +11,16 @@ from teachchip.core.errors import TeachchipError
 from teachchip.core.expression import Expression
 from teachchip.core.layout import EMPTY
 from teachchip.core.methods import choose
+from teachchip.core.numerics import Floats, Mask
+from teachchip.core.samples import Samples
 
 from .adjustment import ADJUSTMENTS, Adjustment
 from .contrasts import Contrast, checked_contrasts, contrast_matrix, default_contrasts
+from .methods import METHODS
+from .observations import observe
+from .permutation import PermutationAdjustment
 from .replicates import average_duplicates
-from .significance import METHODS, DifferentialMethod
+from .significance import DifferentialMethod
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +35,7 @@ class Comparison:
     def ranked(self, contrast: Contrast | None = None) -> pd.DataFrame:
         """The rows of one contrast, by default the first, with the strongest evidence on top."""
         rows = self.table[self.table["contrast"] == str(contrast or self.contrasts[0])]
-        return rows.iloc[np.lexsort((-rows["log2_fold"].abs(), rows["p"]))]
+        return rows.iloc[np.lexsort((-rows["log2_fold"].abs(), rows["p"], rows["q"]))]
 
 
 def compare_groups(
@@ -45,8 +50,11 @@ def compare_groups(
     """Test each feature in each pair (A, B), read as A over B. Each contrast is adjusted by itself.
 
     Duplicate spots are averaged and empty places dropped, unless `duplicates` is "separate".
+    A gene with the same value on every array is not tested. `permutations` is the most relabellings
+    that an adjustment may try.
     """
-    test, adjusted = choose(METHODS, method, "test"), choose(ADJUSTMENTS, adjust, "adjustment")
+    test = choose(METHODS, method, "test")
+    adjustment: Adjustment | PermutationAdjustment = choose(ADJUSTMENTS, adjust, "adjustment")
     samples = expression.samples
     if samples is None:
         raise TeachchipError(
@@ -59,16 +67,39 @@ def compare_groups(
     if duplicates == "average":
         printed = (expression.features["id"].str.casefold() != EMPTY).to_numpy()
         expression = average_duplicates(expression if printed.all() else expression.select(printed))
-    evidence = test(expression, samples, contrast_matrix(samples, contrasts))
+    matrix = contrast_matrix(samples, contrasts)
+    evidence = test(expression, samples, matrix)
+    p = np.where(_constant(expression, samples)[:, None], np.nan, evidence.p)
+
+    def adjusted(at: int) -> Floats:
+        if not isinstance(adjustment, PermutationAdjustment):
+            return adjustment(p[:, at])
+        q, tested = np.full(len(p), np.nan), ~np.isnan(p[:, at])
+        q[tested] = adjustment.adjust(
+            observe(expression, samples, matrix[:, at]).select(tested), permutations
+        )
+        return q
+
     tables = [
         expression.features.assign(
             contrast=str(contrast),
             log2_fold=evidence.log2_fold[:, at],
             statistic=evidence.statistic[:, at],
-            p=evidence.p[:, at],
-            q=adjusted(evidence.p[:, at]),
+            p=p[:, at],
+            q=adjusted(at),
         )
         for at, contrast in enumerate(contrasts)
     ]
     columns = ["contrast", "feature", "id", "name", "log2_fold", "statistic", "p", "q"]
     return Comparison(pd.concat(tables, ignore_index=True)[columns], contrasts, evidence.details)
+
+
+def _constant(expression: Expression, samples: Samples) -> Mask:
+    """The genes with several values that are all the same, as they stand or with dye swaps undone."""
+    values, weights = expression.values, expression.weights
+    values = values if weights is None else np.where(weights > 0, values, np.nan)
+    views = [values]
+    if samples.two_colour and len(samples.groups) == 2:
+        views.append(values * samples.design().to_numpy()[:, 0])
+    same = [np.fmax.reduce(view, axis=1) == np.fmin.reduce(view, axis=1) for view in views]
+    return np.any(same, axis=0) & (np.isfinite(values).sum(axis=1) > 1)

@@ -1,11 +1,11 @@
-"""Tests of whether a gene has changed."""
+"""What a test gives, and the tests that rest on the linear model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import fdtrc, stdtr
 
 from teachchip.core.expression import Expression
 from teachchip.core.numerics import Floats, divide, row_means
@@ -33,6 +33,12 @@ class DifferentialMethod(Protocol):
         """Test each contrast, a column of weights over `samples.groups`."""
 
 
+def fold_change(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
+    """Rank genes by the size of their change alone. It ignores the noise, so it gives no p-values."""
+    fit = fit_biological_replicates(expression, samples, contrasts)
+    return Evidence(fit.estimate, fit.estimate, np.full(fit.estimate.shape, np.nan))
+
+
 def ordinary_t(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
     """Student's t: each gene's change over its own standard error."""
     fit = fit_biological_replicates(expression, samples, contrasts)
@@ -48,10 +54,34 @@ def moderated_t(expression: Expression, samples: Samples, contrasts: Floats) -> 
 def moderated_t_with_trend(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
     """t with each gene's variance drawn towards that of equally bright genes, where brightness is known."""
     fit = fit_biological_replicates(expression, samples, contrasts)
-    brightness = expression.values if expression.kind == "intensities" else expression.a
+    levels = brightness(expression)
     enough = np.count_nonzero(fit.df) >= FEWEST_SPOTS
-    intensity = row_means(brightness) if brightness is not None and enough else None
+    intensity = row_means(levels) if levels is not None and enough else None
     return _t_test(fit, estimate_prior(fit.variance, fit.df, intensity=intensity))
+
+
+def f_test(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
+    """Analysis of variance: does any of the groups compared differ? All contrasts share the one answer."""
+    count = contrasts.shape[1]
+    sums = (contrasts[:, :, None] + contrasts[:, None, :]).reshape(len(contrasts), -1)
+    fit = fit_biological_replicates(expression, samples, np.hstack([contrasts, sums]))
+    estimate, own = fit.estimate[:, :count], fit.unscaled_sd[:, :count] ** 2
+
+    # var(a + b) = var(a) + var(b) + 2 cov(a, b)
+    of_sums = fit.unscaled_sd[:, count:].reshape(-1, count, count) ** 2
+    covariance = np.nan_to_num(of_sums - own[:, :, None] - own[:, None, :]) / 2
+    inverse = np.linalg.pinv(covariance, rcond=1e-9, hermitian=True)
+    rank = np.einsum("gij,gji->g", inverse, covariance).round()
+    known = np.nan_to_num(estimate)
+    f = divide(np.einsum("gi,gij,gj->g", known, inverse, known), rank * fit.variance)
+    statistic = np.where(np.isnan(estimate), np.nan, np.maximum(f, 0)[:, None])
+    p = fdtrc(rank[:, None], fit.df[:, None], statistic)
+    return Evidence(estimate, statistic, p, {"residual_df": float(fit.df.max())})
+
+
+def brightness(expression: Expression) -> Floats | None:
+    """The log2 intensity behind each value, if it is known."""
+    return expression.values if expression.kind == "intensities" else expression.a
 
 
 def _t_test(fit: LinearFit, prior: Prior) -> Evidence:
@@ -65,10 +95,3 @@ def _t_test(fit: LinearFit, prior: Prior) -> Evidence:
         "prior_variance": float(row_means(prior.variance)),
     }
     return Evidence(fit.estimate, t, p, details)
-
-
-METHODS: dict[str, DifferentialMethod] = {
-    "moderated-trend": moderated_t_with_trend,
-    "moderated-t": moderated_t,
-    "t": ordinary_t,
-}

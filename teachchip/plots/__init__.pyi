@@ -1,8 +1,10 @@
 from .bias import ma_figure, mxy_figure
 from .chips import chip_images_figure, chip_quality_figure, probe_set_figure, probes_figure
+from .designs import design_figure
 from .diagnostics import bias_test_figure, gcv_figure, procedures_figure
 from .drawings import Dendrogram, HeatMap, ScanDrawing, Scatter
 from .full_size import drawing_figure
+from .gene_lists import error_bar_figure, venn_figure
 from .palettes import PALETTES, Palette
 from .realism import statistics_figure
 from .scans import grid_figure, scan_figure
@@ -19,7 +21,9 @@ __all__ = [
     "bias_test_figure",
     "chip_images_figure",
     "chip_quality_figure",
+    "design_figure",
     "drawing_figure",
+    "error_bar_figure",
     "gcv_figure",
     "grid_figure",
     "ma_figure",
@@ -32,5 +36,6 @@ __all__ = [
     "scan_figure",
     "statistics_figure",
     "truth_figure",
+    "venn_figure",
     "volcano_figure",
 ]

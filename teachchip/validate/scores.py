@@ -9,7 +9,7 @@ from teachchip.core.chips import Probes
 from teachchip.core.errors import TeachchipError, listing
 from teachchip.core.expression import Expression
 from teachchip.core.layout import EMPTY
-from teachchip.core.numerics import Floats, root_mean_square, row_means
+from teachchip.core.numerics import Floats, Mask, root_mean_square, row_means
 from teachchip.core.spots import Spots
 from teachchip.differential.adjustment import USUAL_LEVEL
 from teachchip.pipeline import Analysis
@@ -38,6 +38,47 @@ class RatioError:
 
 
 @dataclass(frozen=True)
+class ErrorRates:
+    """How gene lists fared against the truth. A share of nothing is None."""
+
+    per_comparison: float
+    """False calls, as a share of all the genes."""
+    family_wise: float
+    """The share of the lists that hold any false call."""
+    false_discovery: float
+    """The mean share of a list that is false, with 0 for an empty list."""
+    sensitivity: float | None
+    """The share of the changed genes that were called."""
+    specificity: float | None
+    """The share of the unchanged genes that were not."""
+    precision: float | None
+    """The share of all the calls that are true."""
+
+
+def error_rates(called: Mask, changed: Mask) -> ErrorRates:
+    """Score one list, given as a mask over the genes, or a row each for many experiments.
+
+    >>> rates = error_rates(np.array([[1, 1, 0, 0], [1, 0, 0, 0]]) > 0, np.array([1, 0, 0, 0]) > 0)
+    >>> rates.per_comparison, rates.family_wise, rates.false_discovery, rates.sensitivity
+    (0.125, 0.5, 0.25, 1.0)
+    """
+    called, changed = np.broadcast_arrays(np.atleast_2d(called), changed)
+    false = called & ~changed
+    return ErrorRates(
+        per_comparison=float(false.mean()),
+        family_wise=float(false.any(axis=1).mean()),
+        false_discovery=float((false.sum(axis=1) / np.maximum(called.sum(axis=1), 1)).mean()),
+        sensitivity=_share(called[changed]),
+        specificity=_share(~called[~changed]),
+        precision=_share(changed[called]),
+    )
+
+
+def _share(genes: Mask) -> float | None:
+    return float(genes.mean()) if genes.size else None
+
+
+@dataclass(frozen=True)
 class Calls:
     """The genes with q below a level, against those that truly changed."""
 
@@ -57,6 +98,10 @@ class Calls:
     """Calls on ids that the experiment does not have; they are among the false ones."""
     relatives: int
     """False calls on relatives of changed genes, whose probes catch some of the changed transcript."""
+    per_comparison: float
+    """This and the next two are as in `ErrorRates`."""
+    specificity: float | None
+    precision: float | None
 
 
 @dataclass(frozen=True)
@@ -159,23 +204,23 @@ def score_calls(table: pd.DataFrame, truth: Truth) -> list[Calls]:
         related = ~changed & (family > 0) & np.isin(family, family[changed])
         for level in LEVELS:
             called = genes["q"].to_numpy() < level
-            calls, false = int(called.sum()), int((called & ~changed).sum())
-            overall, large = (
-                float(called[some].mean()) if some.any() else None for some in (changed, twofold)
-            )
+            rates = error_rates(called, changed)
             scores.append(
                 Calls(
                     contrast,
                     level,
                     changed=int(changed.sum()),
-                    called=calls,
-                    false=false,
-                    fdr=false / max(calls, 1),
-                    sensitivity=overall,
-                    sensitivity_twofold=large,
+                    called=int(called.sum()),
+                    false=int((called & ~changed).sum()),
+                    fdr=rates.false_discovery,
+                    sensitivity=rates.sensitivity,
+                    sensitivity_twofold=_share(called[twofold]),
                     wrong_way=int((called & changed & (true * estimate < 0)).sum()),
                     unknown=int((called & np.isnan(true)).sum()),
                     relatives=int((called & related).sum()),
+                    per_comparison=rates.per_comparison,
+                    specificity=rates.specificity,
+                    precision=rates.precision,
                 )
             )
     return scores
