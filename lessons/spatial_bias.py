@@ -224,7 +224,7 @@ def removing_it(arrays: "ColonArrays") -> Steps:
     yield Picture(slide_map(stages["olin"][:, 0], layout), "The same slide after OLIN, on the same scale.")
     yield Picture(
         plots.mxy_figure(layout, stages, arrays.experiment.samples.arrays),
-        "Every spot of the four simulated arrays, after each method.",
+        "The four simulated arrays, spot by spot. Controls and flagged spots are blank.",
     )
     table = pd.DataFrame(biased_windows({name: m[:, 0] for name, m in stages.items()}, layout)).T
     table["κ missed"] = [np.nanstd((arrays.m() - m - arrays.kappa)[:, 0]) for m in stages.values()]
