@@ -19,7 +19,9 @@ from teachchip.core.samples import Samples
 from teachchip.core.scan import Scan
 from teachchip.core.settings import Overrides, Section
 from teachchip.core.spots import Spots
-from teachchip.differential.contrasts import checked_contrasts, unused_arrays
+from teachchip.design.nuisance import confounding, with_terms, with_useful_terms
+from teachchip.differential.contrasts import checked_contrasts, chosen_contrasts, unused_arrays
+from teachchip.differential.permutation import PermutationAdjustment
 
 __all__ = ["Analysis", "Settings", "analyse", "quantify_scans"]
 
@@ -77,7 +79,15 @@ class DifferentialSettings(Section):
     method: Annotated[Method, _one_of(lambda: differential.METHODS, "test"), _BY_NAME] = "moderated-trend"
     adjust: Annotated[Method, _one_of(lambda: differential.ADJUSTMENTS, "adjustment"), _BY_NAME] = "bh"
     duplicates: Literal["average", "separate"] = "average"
+    terms: Literal["auto", "all", "none"] = "auto"
     permutations: int = Field(default=10_000, ge=100, le=1_000_000)
+
+    @property
+    def has_model(self) -> bool:
+        """Whether the p- and q-values come from the linear model, which alone can hold further terms."""
+        adjustment = choose(differential.ADJUSTMENTS, self.adjust, "adjustment")
+        permuted = isinstance(adjustment, PermutationAdjustment)
+        return not permuted and self.method not in ("welch", "sign", "wilcoxon")
 
 
 class Settings(Section):
@@ -143,9 +153,7 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
         method = normalise.suitable_method(spots, use_flags=options.use_flags)
         options = options.model_copy(update={"method": method})
         if method == "loess":
-            notes.append(
-                "The print tips have too few spots for a curve each, so one loess curve serves each array."
-            )
+            notes.append("There are too few spots to map spatial bias, so one loess curve serves each array.")
         if method == "none":
             notes.append(
                 "The ratios were not normalised: among so few spots, bias cannot be told from real change."
@@ -196,18 +204,18 @@ def summarise_stage(probes: Probes, samples: Samples | None, settings: Settings)
 
 
 def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -> Analysis:
-    expression, notes = analysis.expression, []
-    comparison = differential.compare_groups(expression, compare, **dict(analysis.settings.differential))
+    settings = analysis.settings.differential
+    expression = _with_terms(analysis.expression, compare, settings.terms if settings.has_model else "none")
+    options = {key: value for key, value in settings if key != "terms"}
+    comparison = differential.compare_groups(expression, compare, **options)
     assert expression.samples is not None
+    notes = []
     if unused := unused_arrays(expression.samples, comparison.contrasts):
         notes.append(
             f"No comparison uses the arrays {listing(unused)}, as nothing links their groups to those "
             "compared. If the targets name single samples, give a sample sheet with their groups."
         )
-    if expression.samples.sheet is not None and "batch" in map(str.casefold, expression.samples.sheet):
-        notes.append(
-            "The batch column is not part of the model, so differences between batches count as noise."
-        )
+    notes += _design_notes(expression.samples, comparison)
     if comparison.details.get("residual_df") == 0:
         notes.append(
             "The design has no biological replicates, so there are fold changes but no p-values. "
@@ -221,6 +229,27 @@ def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -
             "name the samples in the targets file and list their groups in samples.tsv."
         )
     return replace(analysis, comparison=comparison, notes=(*analysis.notes, *notes))
+
+
+def _with_terms(expression: Expression, compare: Sequence[tuple[str, str]], terms: str) -> Expression:
+    if expression.samples is None:
+        return expression
+    samples, contrasts = replace(expression.samples, terms=()), chosen_contrasts(expression.samples, compare)
+    if terms == "all":
+        samples = with_terms(samples, contrasts)
+    if terms == "auto":
+        samples = with_useful_terms(samples, expression, contrasts)
+    return replace(expression, samples=samples)
+
+
+def _design_notes(samples: Samples, comparison: "differential.Comparison") -> list[str]:
+    confounded = confounding(samples, comparison.contrasts)
+    notes = [str(found) for found in confounded]
+    if samples.terms:
+        notes.append(f"Each gene's model has a term for {' and for '.join(samples.terms)}.")
+    if samples.nuisance("batch").size and "batch" not in (*samples.terms, *(c.term for c in confounded)):
+        notes.append("No batch term was fitted, so batch effects that do not cancel count as noise.")
+    return notes
 
 
 def analyse(

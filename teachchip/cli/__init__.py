@@ -14,13 +14,18 @@ import click
 from teachchip import __version__
 from teachchip.core.text import spell_out
 
-from . import analysing, learning, simulating
+from . import analysing, designing, learning, simulating
 from .help import Group
 
 _COMMANDS = {
     "Start here": [simulating.demo],
     "For students": [learning.learn, learning.show],
-    "For instructors, and for validating methods": [simulating.simulate, simulating.fit, simulating.score],
+    "For instructors, and for validating methods": [
+        designing.design,
+        simulating.simulate,
+        simulating.fit,
+        simulating.score,
+    ],
     "For anyone with scans, spot tables or expression values": [
         analysing.analyse,
         analysing.quantify,

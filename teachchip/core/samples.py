@@ -35,7 +35,7 @@ class Samples:
         if self.sheet is None:
             return
         known = list(self.sheet["sample"])
-        for sample in self._hybridised().ravel():
+        for sample in self.hybridised().ravel():
             if sample not in known:
                 raise TeachchipError(
                     f"The targets name the sample '{sample}', which the sample sheet lacks. "
@@ -53,13 +53,13 @@ class Samples:
     @property
     def groups(self) -> list[str]:
         """The groups that were hybridised, in order of first mention."""
-        used = dict.fromkeys(self._factor("group").ravel())
+        used = dict.fromkeys(self.factor("group").ravel())
         return [g for g in dict.fromkeys(used if self.sheet is None else self.sheet["group"]) if g in used]
 
     def design(self) -> pd.DataFrame:
         """Arrays × groups. A ratio's row is Cy5 minus Cy3: +1 for the red group and -1 for the green."""
         groups = self.groups
-        codes = pd.Index(groups).get_indexer(self._factor("group").ravel())
+        codes = pd.Index(groups).get_indexer(self.factor("group").ravel())
         return pd.DataFrame(self._red_minus_green(codes), index=list(self.arrays), columns=groups)
 
     def biological_units(self) -> Floats:
@@ -67,11 +67,11 @@ class Samples:
 
         A unit is one sample or, where the sheet names subjects, one subject in one group.
         """
-        samples = self._hybridised().ravel()
+        samples = self.hybridised().ravel()
         if self.sheet is None:
             return self._red_minus_green(np.arange(len(samples)))
-        subjects = self._factor("subject").ravel() if "subject" in self.sheet else samples
-        groups = self._factor("group").ravel()
+        subjects = self.factor("subject").ravel() if "subject" in self.sheet else samples
+        groups = self.factor("group").ravel()
         units = [
             (group, subject, "") if subject else (group, "", sample)
             for sample, subject, group in zip(samples, subjects, groups, strict=True)
@@ -81,13 +81,21 @@ class Samples:
     def shared_subjects(self) -> Floats:
         """Arrays × subjects, signed as in `design`, if most subjects gave samples to several groups."""
         if self.sheet is not None and "subject" in self.sheet:
-            subjects = pd.Series(self._factor("subject").ravel())
-            subjects = subjects.where(subjects != "", "\0" + pd.Series(self._hybridised().ravel()))
-            groups_each = pd.Series(self._factor("group").ravel()).groupby(subjects).nunique()
+            subjects = pd.Series(self.factor("subject").ravel())
+            subjects = subjects.where(subjects != "", "\0" + pd.Series(self.hybridised().ravel()))
+            groups_each = pd.Series(self.factor("group").ravel()).groupby(subjects).nunique()
             if (groups_each > 1).mean() > 0.5:
                 columns = self._red_minus_green(pd.factorize(subjects)[0])
                 return columns[:, columns.any(axis=0)]  # on one array, a subject's two samples already cancel
         return np.zeros((len(self.targets), 0))
+
+    def batches(self) -> Labels | None:
+        """Each array's batch, if the targets give it or, for one colour, the sheet."""
+        if heading := _batch_heading(self.targets):
+            return self.targets[heading].fillna("").to_numpy(object)
+        if self.sheet is not None and not self.two_colour and (heading := _batch_heading(self.sheet)):
+            return self.factor(heading)[:, 0]
+        return None
 
     def nuisance(self, term: Term) -> Floats:
         """Arrays × the columns that a term adds to the design; none if the term does not apply.
@@ -97,21 +105,22 @@ class Samples:
         """
         if term == "dye":
             return np.ones((len(self.targets), int(self.two_colour)))
-        if heading := _batch_heading(self.targets):
-            columns = pd.get_dummies(self.targets[heading].fillna("")).to_numpy(float)
+        if (batches := self.batches()) is not None:
+            columns = pd.get_dummies(batches).to_numpy(float)
             columns = columns - columns.mean(axis=0)  # what all batches share is the dye's
         elif self.sheet is not None and (heading := _batch_heading(self.sheet)):
-            columns = self._red_minus_green(pd.factorize(self._factor(heading).ravel())[0])
+            columns = self._red_minus_green(pd.factorize(self.factor(heading).ravel())[0])
         else:
             columns = np.zeros((len(self.targets), 0))
-        return columns[:, columns.any(axis=0)] if columns.shape[1] > 1 else columns[:, :0]
+        return columns[:, columns.any(axis=0)]
 
-    def _hybridised(self) -> Labels:
+    def hybridised(self) -> Labels:
+        """The targets by array and channel, Cy3 first."""
         return self.targets[["Cy3", "Cy5"] if self.two_colour else ["Target"]].to_numpy(object)
 
-    def _factor(self, column: str) -> Labels:
+    def factor(self, column: str) -> Labels:
         """A column of the sheet, by array and channel."""
-        samples = self._hybridised()
+        samples = self.hybridised()
         if self.sheet is None:
             return samples
         levels = self.sheet.set_index("sample")[column].fillna("")

@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from teachchip.core.errors import listing
+from teachchip.core.expression import Expression
+from teachchip.core.numerics import divide
 from teachchip.core.samples import TERMS, Samples, Term
 from teachchip.differential.contrasts import Contrast, chosen_contrasts, contrast_matrix
 from teachchip.differential.linear_model import estimable, with_columns
-from teachchip.differential.replicates import residual_df
+from teachchip.differential.replicates import fit_biological_replicates, residual_df
 
+_WORTH_A_TERM = 0.1  # the share of the residual variance that a balanced dye effect must explain
 _EXPLANATIONS = {
     "dye": "a gene that takes up one dye better will look changed. Swap the dyes on some arrays.",
     "batch": "a gene that differs between batches will look changed. "
@@ -52,10 +55,10 @@ def confounding(samples: Samples, compare: Sequence[tuple[str, str]] = ()) -> li
     return found
 
 
-def with_terms(samples: Samples, compare: Sequence[tuple[str, str]] = ()) -> Samples:
+def with_terms(samples: Samples, compare: Sequence[tuple[str, str]] = (), *, fewest_df: int = 1) -> Samples:
     """The samples, with each term that the design allows.
 
-    A term must leave every contrast estimable, and a residual degree of freedom. One that would
+    A term must leave every contrast estimable, and `fewest_df` residual degrees of freedom. One that would
     change nothing is left out, as the dye is where every pair of samples is hybridised both ways.
     """
     contrasts = chosen_contrasts(samples, compare)
@@ -66,6 +69,31 @@ def with_terms(samples: Samples, compare: Sequence[tuple[str, str]] = ()) -> Sam
     for term in TERMS:
         if term not in confounded and samples.nuisance(term).size:
             fuller = replace(samples, terms=(*samples.terms, term))
-            if 0 < residual_df(fuller, matrix) < residual_df(samples, matrix):
+            if fewest_df <= residual_df(fuller, matrix) < residual_df(samples, matrix):
                 samples = fuller
     return samples
+
+
+def with_useful_terms(samples: Samples, expression: Expression, contrasts: Sequence[Contrast]) -> Samples:
+    """The samples, with the terms that the design allows and that are worth their cost in these data.
+
+    Two degrees of freedom must be left. With one, genes' variances seem more alike than they are, and
+    the moderated t calls too many.
+    """
+    return _without_idle_dye(with_terms(samples, contrasts, fewest_df=2), expression, contrasts)
+
+
+def _without_idle_dye(samples: Samples, expression: Expression, contrasts: Sequence[Contrast]) -> Samples:
+    """Drop a dye term that moves no estimate, as with balanced swaps, and explains little of the scatter."""
+    if "dye" not in samples.terms:
+        return samples
+    usable = np.isfinite(expression.values) & (True if expression.weights is None else expression.weights > 0)
+    complete = np.flatnonzero(usable.all(axis=1))
+    if len(complete) == 0:
+        return samples
+    genes = replace(expression.select(complete[:: 1 + len(complete) // 5000]), weights=None)
+    simpler = replace(samples, terms=tuple(term for term in samples.terms if term != "dye"))
+    matrix = contrast_matrix(samples, contrasts)
+    full, plain = (fit_biological_replicates(genes, model, matrix) for model in (samples, simpler))
+    explained = np.nan_to_num(1 - divide(full.variance, plain.variance)).mean()
+    return simpler if np.allclose(full.estimate, plain.estimate) and explained < _WORTH_A_TERM else samples

@@ -1,5 +1,6 @@
 from .analysis import analyse, differential, normalise
 from .demonstration import Demo, demo
+from .designing import design
 from .fitting import fit
 from .quantification import Quantified, quantify, quantify_chip
 from .scoring import score
@@ -11,6 +12,7 @@ __all__ = [
     "Quantified",
     "analyse",
     "demo",
+    "design",
     "differential",
     "example",
     "examples",
