@@ -3,7 +3,8 @@ from .comparison import Comparison, compare_groups
 from .contrasts import Contrast
 from .linear_model import LinearFit, fit_linear_model
 from .methods import METHODS
-from .observations import Observations, observe
+from .observations import Observations
+from .pairing import observe
 from .replicates import average_duplicates
 from .significance import DifferentialMethod, Evidence
 

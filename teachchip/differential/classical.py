@@ -10,7 +10,8 @@ from teachchip.core.expression import Expression
 from teachchip.core.numerics import Floats, Integers, Mask, divide
 from teachchip.core.samples import Samples
 
-from .observations import Observations, observe
+from .observations import Observations
+from .pairing import observe
 from .significance import Evidence
 from .welch import observed_change
 

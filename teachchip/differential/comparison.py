@@ -17,7 +17,7 @@ from teachchip.core.samples import Samples
 from .adjustment import ADJUSTMENTS, Adjustment
 from .contrasts import Contrast, checked_contrasts, contrast_matrix, default_contrasts
 from .methods import METHODS
-from .observations import observe
+from .pairing import observe
 from .permutation import PermutationAdjustment
 from .replicates import average_duplicates
 from .significance import DifferentialMethod

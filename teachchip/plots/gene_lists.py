@@ -29,8 +29,8 @@ def venn_figure(lists: Mapping[str, Collection[str]]) -> Figure:
     axes = figure.subplots()
     for name, genes, (x, y), colour in zip(lists, sets, outwards, SERIES_COLOURS, strict=False):
         axes.add_patch(Circle((0.6 * x, 0.6 * y), 1, facecolor=(colour, 0.2), edgecolor=colour))
-        place = (1.1 * x, 0.6 * y + 1.15) if y > -0.5 else (0, -1.78)
-        axes.text(*place, f"{short(name)}: {len(genes):,}", ha="center", va="center", weight="bold")
+        height = 0.6 * y + (1.15 if y > -0.5 else -1.18)
+        axes.text(1.1 * x, height, f"{short(name)}: {len(genes):,}", ha="center", va="center", weight="bold")
     for inside in map(np.array, np.ndindex((2,) * len(sets))):
         if inside.any():
             genes = set.intersection(*(one for one, held in zip(sets, inside, strict=True) if held))

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -209,6 +209,31 @@ def test_a_common_reference_cancels_and_matched_references_pair():
 def test_what_cannot_be_tested_is_refused(layout, options, message):
     with pytest.raises(TeachchipError, match=message):
         run(arrays(untidy(3, genes=30), layout), **options)
+
+
+def test_a_dye_term_is_ignored_if_the_swaps_balance_and_refused_if_they_do_not():
+    def with_dye(expression):
+        return replace(expression, samples=replace(expression.samples, terms=("dye",)))
+
+    balanced = swaps(untidy(5))
+    assert run(with_dye(balanced), "welch").equals(run(balanced, "welch"))
+    with pytest.raises(TeachchipError, match="unevenly"):
+        run(with_dye(arrays(untidy(6), "a0/b0 a1/b1 a2/b2 a3/b3 a4/b4 b5/a5")), "welch")
+
+
+@settings(max_examples=60)
+@given(st.lists(st.permutations(["a0", "a1", "a2", "b0", "b1", "b2", "r0", "r1"]), max_size=5), st.booleans())
+def test_any_design_is_refused_or_gives_the_true_change(orders, paired):
+    pairs = [("r0", "a0"), ("b0", "r0"), *(order[:2] for order in orders)]
+    level = {"a": 1.0, "b": 4.0, "r": -7.0}
+    values = [[level[red[0]] - level[green[0]] for green, red in pairs]]
+    subjects = {"subject": lambda name: name[1]} if paired else {}
+    try:
+        table = run(arrays(values, " ".join(map("/".join, pairs)), **subjects), "wilcoxon")
+    except TeachchipError as error:
+        assert "need a simple design" in str(error)
+    else:
+        assert table["log2_fold"][0] == pytest.approx(3)
 
 
 @pytest.mark.parametrize("adjust", ["holm", *PERMUTING])
