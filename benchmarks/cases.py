@@ -127,6 +127,8 @@ def spot_files(folder: Path) -> Iterator[Case]:
                 "normalise.use_flags=false",
                 "--set",
                 "normalise.background=subtract",
+                "--set",
+                "normalise.method=print-tip",
             )
             return pd.read_csv(folder / "ours/differential.tsv", sep="\t")["log2_fold"]
 

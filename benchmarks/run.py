@@ -2,7 +2,7 @@
 
     python benchmarks/run.py [WORD ...]      only the rows whose names hold one of the words
 
-Peers in R need Rscript with limma, affy and makecdfenv; without it their times are left blank.
+Peers in R need Rscript with limma, affy, makecdfenv and multtest; without it their times are left blank.
 Each time is the best of three, but for a peer that takes minutes.
 """
 
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from cases import CASES, Case
+from significance_cases import max_t, rank_sums
 from timing import best_time, time_in_r
 
 
@@ -31,7 +32,7 @@ def measure(case: Case, folder: Path) -> list[str]:
 
 def main(words: list[str]) -> None:
     print("| Work | Ours, s | Peer | Peer, s | Times faster | RMS difference |\n|---|---|---|---|---|---|")
-    for make in CASES:
+    for make in [*CASES, max_t, rank_sums]:
         if not words or any(word in make.__name__ for word in words):
             with tempfile.TemporaryDirectory() as folder:
                 for case in make(Path(folder)):

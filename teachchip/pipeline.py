@@ -21,7 +21,6 @@ from teachchip.core.settings import Overrides, Section
 from teachchip.core.spots import Spots
 from teachchip.design.nuisance import confounding, with_terms, with_useful_terms
 from teachchip.differential.contrasts import checked_contrasts, chosen_contrasts, unused_arrays
-from teachchip.differential.permutation import PermutationAdjustment
 
 __all__ = ["Analysis", "Settings", "analyse", "quantify_scans"]
 
@@ -76,18 +75,11 @@ class NormaliseSettings(Section):
 
 
 class DifferentialSettings(Section):
-    method: Annotated[Method, _one_of(lambda: differential.METHODS, "test"), _BY_NAME] = "moderated-trend"
+    method: Annotated[Method, _one_of(lambda: differential.METHODS, "test"), _BY_NAME] = "treat"
     adjust: Annotated[Method, _one_of(lambda: differential.ADJUSTMENTS, "adjustment"), _BY_NAME] = "bh"
     duplicates: Literal["average", "separate"] = "average"
     terms: Literal["auto", "all", "none"] = "auto"
     permutations: int = Field(default=10_000, ge=100, le=1_000_000)
-
-    @property
-    def has_model(self) -> bool:
-        """Whether the p- and q-values come from the linear model, which alone can hold further terms."""
-        adjustment = choose(differential.ADJUSTMENTS, self.adjust, "adjustment")
-        permuted = isinstance(adjustment, PermutationAdjustment)
-        return not permuted and self.method not in ("welch", "sign", "wilcoxon")
 
 
 class Settings(Section):
@@ -205,7 +197,7 @@ def summarise_stage(probes: Probes, samples: Samples | None, settings: Settings)
 
 def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -> Analysis:
     settings = analysis.settings.differential
-    expression = _with_terms(analysis.expression, compare, settings.terms if settings.has_model else "none")
+    expression = _with_terms(analysis.expression, compare, settings.terms)
     options = {key: value for key, value in settings if key != "terms"}
     comparison = differential.compare_groups(expression, compare, **options)
     assert expression.samples is not None
@@ -215,8 +207,17 @@ def differential_stage(analysis: Analysis, compare: Sequence[tuple[str, str]]) -
             f"No comparison uses the arrays {listing(unused)}, as nothing links their groups to those "
             "compared. If the targets name single samples, give a sample sheet with their groups."
         )
-    notes += _design_notes(expression.samples, comparison)
-    if comparison.details.get("residual_df") == 0:
+    fits_terms = settings.method not in ("welch", "sign", "wilcoxon")  # which only check that terms cancel
+    notes += _design_notes(
+        expression.samples if fits_terms else replace(expression.samples, terms=()), comparison
+    )
+    if settings.method == "fold-change":
+        notes.append("Fold changes alone ignore the noise, so there are no p-values.")
+    elif settings.method == "local-z":
+        notes.append(
+            "Local z-scores mark outliers on these arrays. They say nothing of biological variation."
+        )
+    elif comparison.details.get("residual_df") == 0:
         notes.append(
             "The design has no biological replicates, so there are fold changes but no p-values. "
             "Arrays that repeat the same samples count once."

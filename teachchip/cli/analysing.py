@@ -124,7 +124,7 @@ def _quantify_chip(
 )
 @options.samples
 @options.layout
-@options.overrides("normalise.span=0.4")
+@options.overrides("normalise.between=scale")
 @options.force
 def normalise(source: Path, output: Path, **arguments: Any) -> None:
     """Turn scans, spot tables or CEL files into log2 values.

@@ -42,7 +42,7 @@ def compare_groups(
     expression: Expression,
     compare: Sequence[tuple[str, str]] = (),
     *,
-    method: str | DifferentialMethod = "moderated-trend",
+    method: str | DifferentialMethod = "treat",
     adjust: str | Adjustment = "bh",
     duplicates: Literal["average", "separate"] = "average",
     permutations: int = 10_000,

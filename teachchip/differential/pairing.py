@@ -9,7 +9,7 @@ from teachchip.core.samples import Samples
 
 from .linear_model import estimable
 from .observations import Observations
-from .replicates import _average_rows
+from .replicates import average_rows
 from .welch import observed_change
 
 
@@ -40,7 +40,7 @@ def _arrange(values: Floats, weights: Floats | None, samples: Samples, contrast:
     turn = turn[used, None]
     _, first, repeat = np.unique(units[used] * turn + 0.0, axis=0, return_index=True, return_inverse=True)
     weights = None if weights is None else weights.T[used]
-    values, weights = (m.T for m in _average_rows(values.T[used] * turn, weights, repeat))
+    values, weights = (m.T for m in average_rows(values.T[used] * turn, weights, repeat))
     units, subjects = ((matrix[used] * turn)[first] for matrix in (units, samples.shared_subjects()))
     sources = np.hstack([units, subjects])
     observations = Observations(values, weights)

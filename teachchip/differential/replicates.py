@@ -35,8 +35,8 @@ def average_duplicates(expression: Expression) -> Expression:
         pd.Series(repeated, labels.index).groupby([labels["id"], labels["name"]]).transform("min")
     )
     kept, probe = np.unique(first, return_inverse=True)
-    values, weights = _average_rows(expression.values, expression.weights, probe)
-    a = None if expression.a is None else _average_rows(expression.a, None, probe)[0]
+    values, weights = average_rows(expression.values, expression.weights, probe)
+    a = None if expression.a is None else average_rows(expression.a, None, probe)[0]
     return replace(
         expression, values=values, features=features.iloc[kept].reset_index(drop=True), a=a, weights=weights
     )
@@ -47,7 +47,7 @@ def fit_biological_replicates(expression: Expression, samples: Samples, contrast
     values, weights = expression.values, expression.weights
     design, contrasts, units, turn, repeat = _model(samples, contrasts)
     if len(units) < len(repeat):
-        averages = _average_rows(values.T * turn, None if weights is None else weights.T, repeat)
+        averages = average_rows(values.T * turn, None if weights is None else weights.T, repeat)
         values, weights = (matrix.T for matrix in averages)
     independent = np.abs(units).sum(axis=0).max() == 1 and units.any(axis=1).all()
     precision = None if independent else _precision(values, weights, design, units, np.bincount(repeat))
@@ -90,10 +90,10 @@ def _model(samples: Samples, contrasts: Floats) -> _Model:
     distinct, repeat = np.unique(units * turn + 0.0, axis=0, return_inverse=True)
     if len(distinct) == len(units):
         return _Model(design, contrasts, units, np.ones_like(turn), np.arange(len(units)))
-    return _Model(_average_rows(design * turn, None, repeat)[0], contrasts, distinct, turn, repeat)
+    return _Model(average_rows(design * turn, None, repeat)[0], contrasts, distinct, turn, repeat)
 
 
-def _average_rows(values: Floats, weights: Floats | None, group: Integers) -> tuple[Floats, Floats]:
+def average_rows(values: Floats, weights: Floats | None, group: Integers) -> tuple[Floats, Floats]:
     """The weighted mean of each group of rows. It weighs no more than its best member did."""
     order = np.argsort(group, kind="stable")
     starts = np.flatnonzero(np.diff(group[order], prepend=-1))

@@ -42,22 +42,34 @@ def fold_change(expression: Expression, samples: Samples, contrasts: Floats) -> 
 def ordinary_t(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
     """Student's t: each gene's change over its own standard error."""
     fit = fit_biological_replicates(expression, samples, contrasts)
-    return _t_test(fit, Prior(np.zeros(len(fit.df)), df=0.0))
+    return t_test(fit, Prior(np.zeros(len(fit.df)), df=0.0))
 
 
 def moderated_t(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
     """t with each gene's variance drawn towards the variance typical of all genes."""
     fit = fit_biological_replicates(expression, samples, contrasts)
-    return _t_test(fit, estimate_prior(fit.variance, fit.df))
+    return t_test(fit, estimate_prior(fit.variance, fit.df))
 
 
-def moderated_t_with_trend(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
+def moderated_t_with_trend(
+    expression: Expression, samples: Samples, contrasts: Floats, *, beyond: float = 0
+) -> Evidence:
     """t with each gene's variance drawn towards that of equally bright genes, where brightness is known."""
     fit = fit_biological_replicates(expression, samples, contrasts)
     levels = brightness(expression)
     enough = np.count_nonzero(fit.df) >= FEWEST_SPOTS
     intensity = row_means(levels) if levels is not None and enough else None
-    return _t_test(fit, estimate_prior(fit.variance, fit.df, intensity=intensity))
+    return t_test(fit, estimate_prior(fit.variance, fit.df, intensity=intensity), beyond)
+
+
+def treat(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
+    """The same, testing for a change of more than 5%.
+
+    Cross-hybridisation and leftover bias shift unchanged genes a little, in the same way on every array.
+    With enough replicates, a test against no change at all would call them.
+    Reference: McCarthy and Smyth (2009), Bioinformatics 25:765.
+    """
+    return moderated_t_with_trend(expression, samples, contrasts, beyond=np.log2(1.05))
 
 
 def f_test(expression: Expression, samples: Samples, contrasts: Floats) -> Evidence:
@@ -84,11 +96,13 @@ def brightness(expression: Expression) -> Floats | None:
     return expression.values if expression.kind == "intensities" else expression.a
 
 
-def _t_test(fit: LinearFit, prior: Prior) -> Evidence:
-    sd = np.sqrt(posterior_variance(fit.variance, fit.df, prior))
-    t = divide(fit.estimate, fit.unscaled_sd * sd[:, None])
-    df = np.minimum(fit.df + prior.df, fit.df.sum())
-    p = 2 * stdtr(df[:, None], -np.abs(t))
+def t_test(fit: LinearFit, prior: Prior, beyond: float = 0) -> Evidence:
+    """p is the chance of so large an estimate, either way, if the true log2 fold is `beyond`."""
+    error = fit.unscaled_sd * np.sqrt(posterior_variance(fit.variance, fit.df, prior))[:, None]
+    t, shift = divide(fit.estimate, error), divide(beyond, error)
+    df = np.minimum(fit.df + prior.df, fit.df.sum())[:, None]
+    near_tail = stdtr(df, shift - np.abs(t))
+    p = near_tail + (stdtr(df, -shift - np.abs(t)) if beyond else near_tail)
     details = {
         "residual_df": float(fit.df.max()),
         "prior_df": float(prior.df),

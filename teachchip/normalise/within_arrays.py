@@ -24,6 +24,7 @@ from .ratios import LogRatios, log_ratios
 
 FEWEST_SPOTS = 100
 """With fewer usable spots than this, a curve follows the genes' real changes and erases them."""
+_FEWEST_FOR_A_SURFACE = 400
 
 
 class NormaliseMethod(Protocol):
@@ -66,9 +67,15 @@ def scaled_print_tip_loess(ratios: LogRatios, *, span: float) -> Floats:
     return m / relative_spread(spreads.T).T[tip]
 
 
-def olin(ratios: LogRatios, *, span: float, scale: bool = False) -> Floats:
+def olin(ratios: LogRatios, *, span: float, scale: bool = False, tips: bool = False) -> Floats:
     """Subtract a curve on A and a surface over the slide. Cross-validation chooses their spans."""
-    return np.column_stack([optimised_fit(ratios, array, scale).m for array in range(ratios.m.shape[1])])
+    arrays = range(ratios.m.shape[1])
+    return np.column_stack([optimised_fit(ratios, array, scale, tips).m for array in arrays])
+
+
+def print_tip_olin(ratios: LogRatios, *, span: float) -> Floats:
+    """`olin`, with an offset for each print tip as well."""
+    return olin(ratios, span=span, tips=True)
 
 
 def oslin(ratios: LogRatios, *, span: float) -> Floats:
@@ -77,6 +84,7 @@ def oslin(ratios: LogRatios, *, span: float) -> Floats:
 
 
 METHODS: dict[str, NormaliseMethod] = {
+    "print-tip-olin": print_tip_olin,
     "print-tip": print_tip_loess,
     "scaled-print-tip": scaled_print_tip_loess,
     "olin": olin,
@@ -90,12 +98,11 @@ METHODS: dict[str, NormaliseMethod] = {
 
 
 def suitable_method(spots: Spots, *, use_flags: bool = True) -> str:
-    """`print-tip` where a typical tip has spots enough, else `loess` where an array has, else `none`."""
-    usable = ((spots.flags >= 0) | (not use_flags)).mean(axis=1)
-    per_tip = np.bincount(np.unique(spots.layout.block, return_inverse=True)[1], usable)
-    if np.median(per_tip) >= FEWEST_SPOTS:
-        return "print-tip"
-    return "loess" if per_tip.sum() >= FEWEST_SPOTS else "none"
+    """The method that comes nearest the truth on simulated arrays with as many usable spots."""
+    usable = ((spots.flags >= 0) | (not use_flags)).mean(axis=1).sum()
+    if usable >= _FEWEST_FOR_A_SURFACE:
+        return "print-tip-olin"
+    return "loess" if usable >= FEWEST_SPOTS else "none"
 
 
 def normalise_spots(

@@ -96,7 +96,7 @@ def truth_figure(table: pd.DataFrame) -> Figure:
     folds.axline((0, 0), slope=1, color=INK, lw=0.7)
     folds.set(xlabel="true log2 fold change", ylabel="estimated log2 fold change")
 
-    ranked = table.dropna(subset="p").sort_values("p")
+    ranked = table.dropna(subset="p").sort_values(["q", "p"])
     hits = np.cumsum(true[ranked.index].to_numpy() != 0)
     fdr, sensitivity = 1 - hits / np.arange(1, len(hits) + 1), hits / max((true != 0).sum(), 1)
     trade_off.plot(fdr, sensitivity, color=FITTED)

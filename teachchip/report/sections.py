@@ -204,8 +204,9 @@ def _evidence(ranked: pd.DataFrame, at: int) -> Parts:
     )
     yield Picture(
         plots.p_value_figure(ranked),
-        "Unchanged genes spread evenly from 0 to 1, and changed genes pile up at the left. A slope or a hump "
-        "elsewhere warns of bias that is still in the data.",
+        "Changed genes pile up at the left. Unchanged genes spread evenly from 0 to 1, or lean to the "
+        "right under treat, which overlooks changes below 5%. A hump elsewhere warns of bias that is still "
+        "in the data.",
         title="Histogram of p-values",
         name=f"p-values-{at}",
     )

@@ -115,6 +115,7 @@ def call_scores(score: "Score") -> dict[str, pd.DataFrame]:
             "false": f"{calls.false:,}",
             **({"wrong way": f"{calls.wrong_way:,}"} if any(c.wrong_way for c in score.calls) else {}),
             "achieved FDR": number(calls.fdr, ".1%"),
+            "specificity": number(calls.specificity, ".1%"),
             "sensitivity": number(calls.sensitivity, ".1%"),
             "if twofold": number(calls.sensitivity_twofold, ".1%"),
         }

@@ -17,7 +17,7 @@ from teachchip.simulate.design import make_samples
 from teachchip.simulate.scenario import Scenario
 from teachchip.validate.power import estimate_power, scenario_with_design
 
-from .inputs import _chosen_files, _describe
+from .inputs import chosen_files, describe_samples
 from .output import output_file
 from .survey import survey, the_only
 
@@ -85,8 +85,8 @@ def _read_samples(path: Path, others: list[Path]) -> Samples:
         raise FileError(missing, "there is no such file or folder. Check its name.")
     chosen = others if path.is_dir() else [path, *others]
     found = survey(path) if path.is_dir() else defaultdict(list)
-    found |= _chosen_files(chosen)
-    samples, _ = _describe(
+    found |= chosen_files(chosen)
+    samples, _ = describe_samples(
         the_only(found, "targets", "--samples"), the_only(found, "sheet", "--samples"), chosen
     )
     if samples is None:

@@ -83,10 +83,10 @@ def find_source(path: Path, *, samples: Sequence[Path] = (), layout: Path | None
             path, "holds no TIFF scans, GenePix, Spot or CEL files, or expression.tsv. Check the folder."
         )
 
-    found |= _chosen_files(samples)
+    found |= chosen_files(samples)
     targets_path = the_only(found, "targets", "--samples")
     sheet_path = the_only(found, "sheet", "--samples")
-    described, notes = _describe(targets_path, sheet_path, samples)
+    described, notes = describe_samples(targets_path, sheet_path, samples)
     names_files = described and {array_name(name) for name in described.arrays} & {
         array_name(p) for p in found["spots"] + found["image"]
     }
@@ -111,7 +111,7 @@ def _refuse_other_formats(path: Path) -> None:
             )
 
 
-def _chosen_files(paths: Sequence[Path]) -> dict[Kind, list[Path]]:
+def chosen_files(paths: Sequence[Path]) -> dict[Kind, list[Path]]:
     """By kind. A targets file brings with it a sample sheet that lies beside it under the usual name."""
     chosen: dict[Kind, list[Path]] = {}
     for path in paths:
@@ -132,7 +132,7 @@ def _chosen_files(paths: Sequence[Path]) -> dict[Kind, list[Path]]:
     return chosen
 
 
-def _describe(
+def describe_samples(
     targets_path: Path | None, sheet_path: Path | None, chosen: Sequence[Path]
 ) -> tuple[Samples | None, list[str]]:
     sheet = read_sample_sheet(sheet_path) if sheet_path else None

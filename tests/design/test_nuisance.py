@@ -134,7 +134,7 @@ def test_the_analysis_names_confounding(pairs, batches, note):
     assert any(note in line for line in analysed(values, samples).notes)
 
 
-@pytest.mark.parametrize("options", [{"method": "welch"}, {"adjust": "westfall-young"}])
+@pytest.mark.parametrize("options", [{"method": "welch"}, {"method": "wilcoxon"}])
 def test_no_term_is_claimed_for_a_method_without_a_model(options):
     values = np.random.default_rng(4).normal(size=(20, 6))
     notes = analysed(values, arrays("a b a b a b", "111222"), **options).notes

@@ -13,6 +13,7 @@ from scipy import stats
 from teachchip.core import Expression, Samples, TeachchipError
 from teachchip.differential import ADJUSTMENTS, METHODS, compare_groups
 
+TAKE_REPEATS = [name for name in METHODS if name != "mixed"]
 TESTS = [name for name in METHODS if name != "fold-change"]
 PERMUTING = ["westfall-young", "permutation-fdr"]
 
@@ -159,7 +160,7 @@ def test_sampled_permutations_repeat_and_come_near_the_full_set(design, adjust):
     np.testing.assert_allclose(some, full, atol=0.05)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TAKE_REPEATS)
 def test_a_technical_dye_swap_is_no_extra_replicate(method):
     values = untidy(5, genes=150)
     once = arrays(values, " ".join(f"a{n}/b{n}" for n in range(5)))
@@ -247,7 +248,7 @@ def test_constant_and_missing_genes_have_no_p_value(method, adjust):
 
 
 @pytest.mark.parametrize("adjust", ["bh", *PERMUTING])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", TAKE_REPEATS)
 def test_without_biological_replicates_only_local_z_gives_p_values(method, adjust):
     values = np.random.default_rng(0).normal(size=(150, 2))
     table = run(arrays(values, "a0/b0 b0/a0"), method, adjust=adjust)
@@ -289,7 +290,7 @@ def test_every_test_holds_its_level(method):
     values = rng.normal(size=(40_000, 12)) * sd
     values[rng.random(values.shape) < 0.03] = np.nan
     designs = {"4 pairs": swaps(values[:, :4]), "12 pairs": swaps(values), "5 v 7": groups(values, a=5, b=7)}
-    if method == "sign":
+    if method in ("sign", "mixed"):
         del designs["5 v 7"]
     for name, expression in designs.items():
         p = run(expression, method)["p"].dropna()

@@ -1,6 +1,6 @@
 """The default analysis against the truth, over many seeds. `-m statistical -s` prints the figures."""
 
-import numpy as np
+import pandas as pd
 import pytest
 
 from teachchip import pipeline, simulate, validate
@@ -9,26 +9,29 @@ pytestmark = pytest.mark.statistical
 
 
 def test_yeast_oxygen_from_scans():
-    outcomes = {None: [], "none": []}
+    raw = {"normalise.method": "none"}
+    analyses = {"default": {}, "unnormalised": raw, "nor a dye term": raw | {"differential.terms": "none"}}
+    rows = []
     for seed in range(1, 21):
         experiment = simulate.simulate_experiment("yeast-oxygen", seed=seed)
         spots = pipeline.quantify_scans(experiment.samples.arrays, experiment.scan, experiment.layout)
-        for method, rows in outcomes.items():
-            settings = pipeline.Settings.for_stage("normalise", method=method)
+        for name, overrides in analyses.items():
+            settings = pipeline.Settings.checked({}, overrides)
             score = validate.score_analysis(
                 pipeline.analyse(spots, experiment.samples, settings=settings), experiment.truth
             )
             [calls] = score.calls_at(0.05)
-            rows.append((calls.fdr, calls.sensitivity_twofold, calls.sensitivity, score.ratio_error.after))
-    default, raw = (np.mean(rows, axis=0) for rows in outcomes.values())
-    print(
-        f"\nFDR, twofold sensitivity, sensitivity, RMS error of M: {default.round(3)}; unnormalised "
-        f"{raw.round(3)}"
-    )
-    assert default[0] <= 0.06
-    assert default[1] >= 0.8
-    assert raw[2] < default[2] - 0.1
-    assert raw[3] > 1.5 * default[3]
+            rows.append(
+                (name, calls.fdr, calls.sensitivity_twofold, calls.sensitivity, score.ratio_error.after)
+            )
+    mean = pd.DataFrame(rows, columns=["analysis", "fdr", "twofold", "all", "rms"]).groupby("analysis").mean()
+    print(f"\n{mean.round(3)}")
+    default, unnormalised, uncorrected = (mean.loc[name] for name in analyses)
+    assert default["fdr"] <= 0.06
+    assert default["twofold"] >= 0.8
+    assert unnormalised["rms"] > 1.5 * default["rms"]
+    assert unnormalised["all"] < default["all"]
+    assert uncorrected["all"] < default["all"] - 0.1
 
 
 def test_no_change_rarely_gives_a_call():

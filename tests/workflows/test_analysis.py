@@ -49,7 +49,11 @@ def test_chained_stages_give_what_analyse_gives_without_the_truth(scanned, resul
     for name in ("expression.tsv", "differential.tsv", "spots/array1.gpr"):
         assert (tmp_path / "out" / name).read_bytes() == (results / name).read_bytes()
     record = tomllib.loads((tmp_path / "out/run.toml").read_text())
-    assert (record["format"], record["normalise"]["method"], record["simulated"]) == (1, "print-tip", True)
+    assert (record["format"], record["normalise"]["method"], record["simulated"]) == (
+        1,
+        "print-tip-olin",
+        True,
+    )
 
 
 def test_files_are_found_whatever_they_are_called(tabulated, tmp_path):
@@ -129,9 +133,11 @@ def test_swirl_as_it_stands(shared, tmp_path):
 def test_swirl_against_limma(shared, tmp_path, write):
     swirl, reference = shared / "real/two_colour/swirl", table(shared / "reference/swirl_limma.tsv.gz")
     as_limma = {
+        "normalise.method": "print-tip",
         "normalise.background": "subtract",
         "differential.method": "moderated-t",
         "differential.duplicates": "separate",
+        "differential.terms": "none",
     }
     ours = workflows.differential(swirl, tmp_path / "a", overrides=as_limma).comparison.table
     assert np.corrcoef(ours["log2_fold"], reference["log2_fold"])[0, 1] > 0.9999
