@@ -173,6 +173,8 @@ def many_experiments(studies: list["ColonStudy"]) -> Steps:
     yield Text(f"""
         A rate is a promise about many experiments. Here are {len(studies)} simulated ones of
         {SMALL_SLIDE["genes.count"]:,} genes, all cut at {LEVEL}. So few give the FWER only roughly.
+        It runs high too, since a probe that catches a changed relative gives a false call that no test can
+        prevent.
     """)
     yield Table("", pd.DataFrame(marks).T, decimals=3)
     yield Choice(

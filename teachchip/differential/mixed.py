@@ -1,7 +1,7 @@
 """The mixed model: both channels of every spot, with a random effect for the spot that they share.
 
 M is blind to the spot effect and A carries it, and the two are independent. So the model is a fit to
-both, with A weighted down by how much more it scatters.
+both, with A weighted down by how much more that gene's A scatters.
 References: Wolfinger et al. (2001), Journal of Computational Biology 8:625; Smyth and Altman (2013),
 BMC Bioinformatics 14:165.
 """
@@ -12,11 +12,11 @@ import numpy as np
 
 from teachchip.core.errors import TeachchipError
 from teachchip.core.expression import Expression
-from teachchip.core.numerics import Floats, log2, row_means
+from teachchip.core.numerics import Floats, divide, row_means
 from teachchip.core.samples import Samples
 
 from .linear_model import LinearFit, fit_linear_model, with_columns
-from .moderation import estimate_prior
+from .moderation import estimate_prior, posterior_variance
 from .significance import Evidence, t_test
 
 _WITHOUT_SPOT_EFFECT = 4  # var(R − G) over var((R + G) / 2), for independent channels
@@ -41,17 +41,16 @@ def mixed_model(expression: Expression, samples: Samples, contrasts: Floats) -> 
 
     of_m = fit_linear_model(expression.values, m_design, contrasts, weights=weights)
     of_a = fit_linear_model(a, a_design, contrasts, weights=weights)
-    worth = min(float(np.nan_to_num(_typical_variance(of_m) / _typical_variance(of_a))), _WITHOUT_SPOT_EFFECT)
-    fit = fit_linear_model(
+    worth = np.minimum(np.nan_to_num(divide(_steadied(of_m), _steadied(of_a))), _WITHOUT_SPOT_EFFECT)
+    both = fit_linear_model(
         np.hstack([expression.values, a]),
         np.vstack([m_design, a_design]),
         contrasts,
-        weights=np.hstack([weights, worth * weights]),
+        weights=np.hstack([weights, worth[:, None] * weights]),
     )
-    evidence = t_test(fit, estimate_prior(fit.variance, fit.df))
-    correlation = (_WITHOUT_SPOT_EFFECT - worth) / (_WITHOUT_SPOT_EFFECT + worth)
-    return replace(evidence, details={**evidence.details, "spot_correlation": float(correlation)})
+    # The weights put A on M's scale, so M's variance serves for both.
+    return t_test(replace(both, variance=of_m.variance, df=of_m.df), estimate_prior(of_m.variance, of_m.df))
 
 
-def _typical_variance(fit: LinearFit) -> Floats:
-    return np.exp2(row_means(log2(estimate_prior(fit.variance, fit.df).variance)))
+def _steadied(fit: LinearFit) -> Floats:
+    return posterior_variance(fit.variance, fit.df, estimate_prior(fit.variance, fit.df))
