@@ -202,7 +202,7 @@ def commands(folder: Path) -> Iterator[Case]:
     os.environ["TEACHCHIP_HOME"] = str(folder)
     yield Case("Whole process: a lesson's first screen", partial(_command, "learn", "trees"))
     yield Case(
-        "Whole process: the longest lesson, with `--show`", partial(_command, "learn", "trees", "--show")
+        "Whole process: the `trees` lesson, with `--show`", partial(_command, "learn", "trees", "--show")
     )
     yield Case("Whole process: `teachchip demo`", partial(_command, "demo", "-o", folder, "--force"))
 
