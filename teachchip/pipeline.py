@@ -156,7 +156,7 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
     expression = replace(expression, values=expression.values.round(6), a=a)
     before = {key: value for key, value in options if key not in ("method", "span", "between")}
     ratios = normalise.log_ratios(spots, **before)
-    usable = (np.isfinite(expression.values) & (ratios.weights > 0)).sum(axis=0)
+    usable = np.isfinite(expression.usable()).sum(axis=0)
     notes += [
         f"Array '{name}' has no usable spot." for name, ok in zip(spots.arrays, usable, strict=True) if not ok
     ]

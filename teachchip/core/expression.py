@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from .errors import TeachchipError, listing
@@ -50,6 +51,11 @@ class Expression:
         one_colour = samples is not None and not samples.two_colour
         kind: Literal["ratios", "intensities"] = "intensities" if one_colour else "ratios"
         return cls(frame.to_numpy(float), features, tuple(frame.columns), samples, kind=kind)
+
+    def usable(self, values: Floats | None = None) -> Floats:
+        """The values, or another matrix of their shape, but missing where the weight is zero."""
+        values = self.values if values is None else values
+        return values if self.weights is None else np.where(self.weights > 0, values, np.nan)
 
     def select(self, rows: Mask | Integers) -> "Expression":
         """Only these features."""

@@ -87,8 +87,7 @@ def _without_idle_dye(samples: Samples, expression: Expression, contrasts: Seque
     """Drop a dye term that moves no estimate, as with balanced swaps, and explains little of the scatter."""
     if "dye" not in samples.terms:
         return samples
-    usable = np.isfinite(expression.values) & (True if expression.weights is None else expression.weights > 0)
-    complete = np.flatnonzero(usable.all(axis=1))
+    complete = np.flatnonzero(np.isfinite(expression.usable()).all(axis=1))
     if len(complete) == 0:
         return samples
     genes = replace(expression.select(complete[:: 1 + len(complete) // 5000]), weights=None)

@@ -15,7 +15,7 @@ from teachchip.core.numerics import Floats, Mask
 from teachchip.core.samples import Samples
 
 from .adjustment import ADJUSTMENTS, Adjustment
-from .contrasts import Contrast, checked_contrasts, contrast_matrix, default_contrasts
+from .contrasts import Contrast, chosen_contrasts, contrast_matrix
 from .methods import METHODS
 from .pairing import observe
 from .permutation import PermutationAdjustment
@@ -61,9 +61,7 @@ def compare_groups(
             "Nothing says which samples are on which array. Give a targets file (columns FileName or Name, "
             "Cy3, Cy5) or a sample sheet (columns sample, group) with --samples."
         )
-    contrasts = checked_contrasts(samples, compare) if compare else default_contrasts(samples)
-    if not contrasts:
-        raise TeachchipError("The arrays link no two groups. Check the targets file and the sample sheet.")
+    contrasts = chosen_contrasts(samples, compare)
     if duplicates == "average":
         printed = (expression.features["id"].str.casefold() != EMPTY).to_numpy()
         expression = average_duplicates(expression if printed.all() else expression.select(printed))
@@ -96,8 +94,7 @@ def compare_groups(
 
 def _constant(expression: Expression, samples: Samples) -> Mask:
     """The genes with several values that are all the same, as they stand or with dye swaps undone."""
-    values, weights = expression.values, expression.weights
-    values = values if weights is None else np.where(weights > 0, values, np.nan)
+    values = expression.usable()
     views = [values]
     if samples.two_colour and len(samples.groups) == 2:
         views.append(values * samples.design().to_numpy()[:, 0])

@@ -71,7 +71,7 @@ def relative_spread(spreads: Floats) -> Floats:
 
 def scale(expression: Expression) -> Expression:
     """Give the arrays one median size of M or, with one channel, one median intensity."""
-    usable = expression.values + _hidden(expression)
+    usable = expression.usable()
     if expression.kind == "ratios":
         return replace(expression, values=expression.values / relative_spread(row_medians(np.abs(usable).T)))
     medians = row_medians(usable.T)
@@ -87,17 +87,11 @@ def anova(expression: Expression) -> Expression:
     """Remove the array, dye and array × dye terms of Kerr and Churchill's model: each channel's mean."""
 
     def centred(channels: Floats) -> Floats:
-        hidden = np.tile(_hidden(expression), channels.shape[1] // len(expression.arrays))
-        means = row_means((channels + hidden).T)
+        dyes = np.hsplit(channels, channels.shape[1] // len(expression.arrays))
+        means = np.concatenate([row_means(expression.usable(dye).T) for dye in dyes])
         return channels - means + row_means(means)
 
     return _by_channel(expression, centred)
-
-
-def _hidden(expression: Expression) -> Floats:
-    """Adding this makes the values with no weight missing."""
-    weights = np.ones(expression.values.shape) if expression.weights is None else expression.weights
-    return np.where(weights > 0, 0, np.nan)
 
 
 def _by_channel(expression: Expression, adjust: Callable[[Floats], Floats]) -> Expression:

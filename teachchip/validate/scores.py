@@ -158,7 +158,7 @@ def score_ratios(expression: Expression, truth: Truth, *, before: Floats | None 
         expression.kind == "intensities"
     ):  # a probe's brightness is its own; only differences between arrays count
         true, after = true - row_means(true)[:, None], after - row_means(after)[:, None]
-    used = np.isfinite(after - true) & (True if expression.weights is None else expression.weights > 0)
+    used = np.isfinite(expression.usable(after - true))
     raw = None if before is None else root_mean_square((before - true)[used])
     return RatioError(int(used.sum()), raw, root_mean_square((after - true)[used]))
 

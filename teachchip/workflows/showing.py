@@ -95,9 +95,7 @@ def _load(path: Path, scale: Scale | None) -> tuple[pd.DataFrame, pd.DataFrame, 
 def _from_experiment(expression: Expression) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     """A column a condition or, with only two groups, a column an array; dye swaps are turned round."""
     samples, features = expression.samples, expression.features
-    logs = expression.values + (
-        0 if expression.weights is None else np.where(expression.weights > 0, 0, np.nan)
-    )
+    logs = expression.usable()
     table, note = pd.DataFrame(logs, columns=list(expression.arrays)), "Cy5 over Cy3"
     if expression.kind == "intensities":
         table, note = table.sub(table.mean(axis=1), axis=0), "Each sample over the gene's own average"
