@@ -67,6 +67,7 @@ class NormaliseSettings(Section):
     ) = None
     span: float = Field(default=0.3, ge=0.05, le=1)
     between: Annotated[Method, _one_of(lambda: normalise.BETWEEN_METHODS, "normalisation"), _BY_NAME] = "none"
+    impute: bool = False
     use_flags: bool = True
     flag_weight: float = Field(default=0, ge=0, le=1)
     dim_below: float = Field(default=0, ge=0)
@@ -150,11 +151,12 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
             notes.append(
                 "The ratios were not normalised: among so few spots, bias cannot be told from real change."
             )
-    expression = normalise.normalise_spots(spots, samples, **dict(options))
+    within = {key: value for key, value in options if key not in ("between", "impute")}
+    expression = across_arrays(normalise.normalise_spots(spots, samples, **within), options)
     # Round as the results folder does, so that stages run one by one give what they give together.
     a = None if expression.a is None else expression.a.round(6)
     expression = replace(expression, values=expression.values.round(6), a=a)
-    before = {key: value for key, value in options if key not in ("method", "span", "between")}
+    before = {key: value for key, value in within.items() if key not in ("method", "span")}
     ratios = normalise.log_ratios(spots, **before)
     usable = np.isfinite(expression.usable()).sum(axis=0)
     notes += [
@@ -168,6 +170,20 @@ def normalise_stage(spots: Spots, samples: Samples | None, settings: Settings) -
         notes=tuple(notes),
         simulated=spots.simulated,
     )
+
+
+def across_arrays(expression: Expression, options: NormaliseSettings) -> Expression:
+    """The steps that need only log2 values, and so apply to a table as well as to spots."""
+    expression = normalise.normalise_between(expression, options.between)
+    return normalise.with_gaps_filled(expression) if options.impute else expression
+
+
+def table_stage(expression: Expression, settings: Settings) -> Analysis:
+    options = settings.normalise
+    notes = [f"The table was normalised between arrays by {method_name(options.between)}."] * (
+        options.between != "none"
+    )
+    return Analysis(settings, across_arrays(expression, options), notes=tuple(notes))
 
 
 def summarise_stage(probes: Probes, samples: Samples | None, settings: Settings) -> Analysis:
@@ -267,7 +283,7 @@ def analyse(
     elif isinstance(data, Probes):
         analysis = summarise_stage(data, samples, settings)
     else:
-        analysis = Analysis(settings, replace(data, samples=samples or data.samples))
+        analysis = table_stage(replace(data, samples=samples or data.samples), settings)
     return compare_if_possible(analysis, compare)
 
 

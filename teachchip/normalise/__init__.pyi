@@ -2,7 +2,7 @@ from .background import BACKGROUND_METHODS, BackgroundMethod
 from .between_arrays import BETWEEN_METHODS, BetweenMethod, normalise_between, quantile_normalise
 from .bias_tests import WindowTest, intensity_test, spatial_test
 from .folds import Fold, fold_change
-from .imputation import impute
+from .imputation import impute, with_gaps_filled
 from .local_regression import lowess
 from .optimised import OptimisedFit, optimised_fit
 from .ratios import LogRatios, log_ratios
@@ -30,4 +30,5 @@ __all__ = [
     "quantile_normalise",
     "spatial_test",
     "suitable_method",
+    "with_gaps_filled",
 ]

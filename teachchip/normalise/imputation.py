@@ -3,8 +3,11 @@
 Reference: Troyanskaya et al. (2001), Bioinformatics 17:520.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
+from teachchip.core.expression import Expression
 from teachchip.core.numerics import Floats, divide, row_means
 from teachchip.core.parallel import batches
 
@@ -32,3 +35,9 @@ def impute(values: Floats, *, neighbours: int = 10) -> Floats:
         nearest = np.argpartition(distance, count - 1, axis=1)[:, :count]
         filled[genes] = np.where(present[genes], values[genes], row_means(values[nearest].mT))
     return np.where(np.isnan(filled), row_means(values.T), filled)
+
+
+def with_gaps_filled(expression: Expression) -> Expression:
+    """Imputed values get no weight, so no test takes them for measurements."""
+    weights = np.isfinite(expression.values) * (1.0 if expression.weights is None else expression.weights)
+    return replace(expression, values=impute(expression.values), weights=weights)

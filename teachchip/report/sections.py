@@ -13,6 +13,7 @@ from teachchip.core.numerics import Floats, row_medians
 from teachchip.core.parallel import Progress, batches
 from teachchip.core.scan import Scan
 from teachchip.core.spots import GREEN, RED, Spots
+from teachchip.differential.adjustment import USUAL_LEVEL
 from teachchip.differential.comparison import Comparison
 from teachchip.normalise.ratios import LogRatios
 from teachchip.pipeline import Analysis
@@ -23,6 +24,7 @@ from teachchip.validate.scores import Score
 from .blocks import Block, Picture, Section, Table
 from .chips import chip_blocks
 from .diagnostics import diagnostic_blocks
+from .gene_lists import error_bars, overlap
 from .page import write_page
 from .summary import call_scores, findings, number, stage_scores, top_genes
 
@@ -60,6 +62,8 @@ class Report:
                 sections.append(Section("Testing for bias", list(blocks)))
         if analysis.comparison is not None:
             sections += self._contrasts(analysis.comparison)
+            if (analysis.comparison.table["q"] < USUAL_LEVEL).any():
+                sections.append(Section("Gene lists", [overlap(analysis.comparison)]))
         if self.score is not None:
             sections.append(Section("Against the truth", list(_scores(self.score))))
         pictures, done = sum(isinstance(b, Picture) for section in sections for b in section.blocks), count(1)
@@ -182,7 +186,15 @@ class Report:
             closing = (
                 f"The file differential.tsv has every gene, for all {len(comparison.contrasts)} contrasts."
             )
-            parts = [opening, *_evidence(ranked, at), Table("Top genes", top_genes(ranked, _TOP_GENES))]
+            averaged = self.analysis.settings.differential.duplicates == "average"
+            top = ranked.head(_TOP_GENES)
+            bars = error_bars(self.analysis.expression, contrast, top, averaged=averaged, name=f"bars-{at}")
+            parts = [
+                opening,
+                *_evidence(ranked, at),
+                *bars,
+                Table("Top genes", top_genes(ranked, _TOP_GENES)),
+            ]
             yield Section(f"Genes: {contrast}", parts + [closing] * (at == _MOST_CONTRASTS))
 
 

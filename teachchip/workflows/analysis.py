@@ -163,7 +163,8 @@ def _first_stages(
         return replace(analysis, notes=(*found.notes, *analysis.notes))
     expression, notes = load_expression(found, scale)
     notes = notes if found.arrays else [*found.notes, *notes]
-    return Analysis(settings, expression, notes=tuple(notes), simulated=found.record.get("simulated", False))
+    analysis = pipeline.table_stage(expression, settings)
+    return replace(analysis, notes=(*notes, *analysis.notes), simulated=found.record.get("simulated", False))
 
 
 def _write(draft: Draft, found: Source, analysis: Analysis) -> None:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -122,3 +123,30 @@ def test_imputation_uses_the_nearest_genes():
     gaps = rng.random(whole.shape) < 0.1
     filled = normalise.impute(np.where(gaps, np.nan, whole))
     assert (filled[~gaps] == whole[~gaps]).all() and np.std((filled - whole)[gaps]) < 0.13
+
+
+def test_a_table_is_normalised_between_arrays_and_imputed(tmp_path, write):
+    rng = np.random.default_rng(6)
+    values = rng.normal([8, 9, 10, 8, 9, 10], 0.2, (300, 6)) + rng.normal(size=(300, 1))
+    values[:20, 3:] += 2
+    values[50, 1] = np.nan
+    table = pd.DataFrame(values, pd.Index([f"g{n}" for n in range(300)], name="id"), list("uvwxyz"))
+    sheet = write("s.csv", "sample,group\nu,a\nv,a\nw,a\nx,b\ny,b\nz,b\n")
+    plain, filled = (
+        workflows.analyse(
+            write("t.csv", table.to_csv()),
+            tmp_path / str(impute),
+            samples=sheet,
+            scale="log2",
+            overrides={"normalise.between": "scale", "normalise.impute": impute},
+        )
+        for impute in (False, True)
+    )
+    assert np.ptp(np.nanmedian(plain.expression.values, axis=0)) < 1e-9
+    assert np.isnan(plain.expression.values[50, 1]) and np.isfinite(filled.expression.values).all()
+    again = workflows.differential(tmp_path / "True", tmp_path / "again")
+    for found in (filled, again):
+        np.testing.assert_allclose(
+            found.comparison.table["statistic"], plain.comparison.table["statistic"], rtol=0.01
+        )
+    assert (tmp_path / "True/figures/venn.png").exists()
