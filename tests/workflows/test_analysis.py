@@ -33,7 +33,7 @@ def test_scans_to_scores(scanned, results):
 
 def test_the_report_is_one_offline_file_that_shows_the_truth(results):
     page = (results / "report.html").read_text(encoding="utf-8")
-    assert page.count('src="data:image/png') == page.count("<figcaption>") == page.count("src=") == 6
+    assert page.count('src="data:image/png') == page.count("<figcaption>") == page.count("src=") == 8
     assert "simulated data" in page and "true log2 fold" in page
     assert "://" not in page
 
